@@ -1,120 +1,153 @@
 #!/usr/bin/env bash
-# Computes the records in results/. Start it at night; if it is broken off, start it again.
+# Computes the records in results/. If it is broken off, at any step, the same command goes on from there.
 #
-#   scripts/records.sh STORES [RECORD...]
+#   scripts/records.sh WORK [RECORD...]
 #
-# STORES is a folder for the stores, with 60 GB free. Without a RECORD it does them all. Output that
-# is already in results/ is kept, so delete a record's folder to make it again. RESULTS names another
-# folder for the output, MEMORY another --memory than 4G, and COLDHEAP a binary that is built already.
+# WORK is a folder with 40 GB free. Each record is made in a folder of its own there. When it is whole, its
+# output is copied to results/ and its store is deleted. A record that results/ has already is skipped, so
+# delete its folder to make it again. Without a RECORD the script does them all.
+#
+#   MEMORY     the --memory of each command; by default 4G, and more is faster
+#   RESULTS    another folder than results/
+#   COLDHEAP   the absolute path of a binary that is built already
 set -euo pipefail
 readonly RECORDS=(fibonacci fibonacci-nim squares squares-nim primes-nim factorials-nim periods wythoff-rows)
 
+# step FILE ARGUMENT...: unless FILE exists, writes the output of coldheap there, whole or not at all.
+step() {
+    local file=$1
+    shift
+    commands+=("coldheap $* > $file")
+    [[ ! -e $file ]] || return 0
+    echo "== $record: coldheap $*" >&2
+    "$COLDHEAP" "$@" >part
+    mv part "$file"
+}
+
+# on_store FILE ARGUMENT...: a step that uses the record's store.
+on_store() {
+    step "$@" --store "$record.coldheap" --memory "${MEMORY:-4G}"
+}
+
+# field KEY: its number or digest in the line of JSON on standard input; an empty line for null.
+field() {
+    sed "s/.*\"$1\":\"*\([0-9a-f]*\).*/\1/"
+}
+
+# solve GAME BOUND [--nim]: makes the store, verifies every heap, and lists its digests.
+solve() {
+    # Later steps need the store itself, so this one is never skipped. On a finished store it does nothing.
+    rm -f run.json
+    on_store run.json run --game "$1" --to "$2" "${@:3}" --json
+    on_store verify.json verify --json
+    list_digests "$(field bound <run.json)" >digests.csv
+    commands+=("coldheap info --to BOUND --json --store $record.coldheap  # for each line of digests.csv")
+}
+
+# list_digests BOUND: a line for each of the bounds 1, 2, 5, 10, 20, 50, … under BOUND, and for BOUND.
+list_digests() {
+    local keys=(bound terms odd_terms digest nim_digest) bounds=() power bound info key
+    for ((power = 1; power < $1; power *= 10)); do
+        for bound in "$power" $((2 * power)) $((5 * power)); do
+            ((bound >= $1)) || bounds+=("$bound")
+        done
+    done
+    printf '%s\n' "${keys[@]}" | paste -sd ,
+    for bound in "${bounds[@]}" "$1"; do
+        info=$("$COLDHEAP" info --to "$bound" --json --store "$record.coldheap")
+        for key in "${keys[@]}"; do field "$key" <<<"$info"; done | paste -sd ,
+    done
+}
+
+record_fibonacci() {
+    local part
+    # An even Fibonacci number, so that the last tooth is whole.
+    solve fibonacci 6557470319842
+    on_store b120904.txt export A120904 --terms 10000
+    # In parts, so that a break loses only one of them.
+    for part in {0..3}; do
+        on_store "report-$part" report --shard "$part/4"
+    done
+    on_store report.json merge report-{0..3} -o report.html --data . --json
+}
+
+# nim_values GAME BOUND ENTRY: the first heap of each nim-value is that entry of the OEIS.
+nim_values() {
+    solve "$1" "$2" --nim
+    on_store "b${3#A}.txt" export "$3"
+    on_store stats.json stats --nim --json
+}
+
+record_fibonacci-nim() { nim_values fibonacci 1e12 A019307; }
+record_squares-nim() { nim_values squares 2^26 A297963; }
+record_primes-nim() { nim_values primes 1e10 A355557; }
+record_factorials-nim() { nim_values factorials 2e11 A355556; }
+
+record_squares() {
+    solve squares 2^33
+    on_store stats.json stats --by powers:2 --digits 5,7,13 --json
+}
+
+record_periods() {
+    local n
+    for n in {01..30}; do
+        step "max-move-$n" periods --max-move "$((10#$n))" --top 1
+    done
+    awk 'NR == 1 || FNR > 1' max-move-* >longest.csv
+    awk -F, 'NR > 1 { print NR - 1, $3 }' longest.csv >b389689.txt
+    commands=("coldheap periods --max-move N --top 1  # line N of longest.csv, after its header")
+}
+
+record_wythoff-rows() {
+    step periods.txt grid wythoff --to 350 --periods
+    awk '{ print $1, $2 }' periods.txt >b046874.txt
+    awk '{ print $1, $3 }' periods.txt >b046875.txt
+}
+
+# Copies the record's output to RESULTS, where it appears whole or not at all.
+publish() {
+    local draft=$RESULTS/.$record.part
+    printf '%s\n' "${commands[@]}" >commands.txt
+    rm -rf "$draft"
+    mkdir "$draft"
+    # Not the store, and no file without an ending: those are only steps on the way.
+    find . -maxdepth 1 -type f -name '[!.]*.*' -exec cp {} "$draft" \;
+    mv "$draft" "$RESULTS/$record"
+}
+
+for record in "${@:2}"; do
+    [[ " ${RECORDS[*]} " == *" $record "* ]] || set --
+done
 if (($# == 0)); then
-    echo "usage: $0 STORES [RECORD...]; the records are ${RECORDS[*]}" >&2
+    echo "usage: $0 WORK [RECORD...]; the records are ${RECORDS[*]}" >&2
     exit 2
 fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "$1" "${RESULTS:=$root/results}"
+work=$(cd "$1" && pwd)
 RESULTS=$(cd "$RESULTS" && pwd)
+shift
+(($# > 0)) || set -- "${RECORDS[@]}"
 if [[ -z ${COLDHEAP:-} ]]; then
     cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
     COLDHEAP=$root/target/release/coldheap
 fi
-# Working there keeps this machine's paths out of the output.
-cd "$1"
-shift
 
-# step FILE ARGUMENT...: unless FILE exists, runs coldheap and keeps its output and its command.
-step() {
-    local file=$out/$1 name=$1
-    shift
-    [[ ! -e $file ]] || return 0
-    echo "== $record: coldheap $*" >&2
-    "$COLDHEAP" "$@" >"$file.part"
-    echo "coldheap $* > $name" >>"$out/commands.txt"
-    mv "$file.part" "$file"
-}
-
-# solve GAME BOUND VERIFIED [--nim]: a store, a check of that share of it, and its digests.
-solve() {
-    store=(--store "$record.coldheap")
-    local memory=(--memory "${MEMORY:-4G}") sample=()
-    [[ $3 == 1 ]] || sample=(--sample "$3")
-    step run.json run --game "$1" --to "$2" "${@:4}" "${store[@]}" "${memory[@]}" --json
-    step verify.json verify ${sample[@]+"${sample[@]}"} "${store[@]}" "${memory[@]}" --json
-    step info.json info "${store[@]}" --json
-    [[ -e $out/digests.txt ]] || sed -n 's/^[^ ]* \(digest of \)/\1/p' "$record.coldheap/coldheap.log" >"$out/digests.txt"
-}
-
-fibonacci() {
-    solve fibonacci 1e12 1
-    step b120904.txt export A120904 --terms 10000 "${store[@]}"
-    step report.json report -o report.html --data report "${store[@]}" --json
-    if [[ -e report.html ]]; then
-        cp report/* report.html "$out"
-        rm -r report report.html
-    fi
-}
-
-fibonacci-nim() {
-    solve fibonacci 2e11 1 --nim
-    step b019307.txt export A019307 "${store[@]}"
-    step stats.json stats --nim "${store[@]}" --json
-}
-
-squares() {
-    solve squares 2^33 0.02
-    step stats.json stats --by powers:2 --digits 5,7,13 "${store[@]}" --json
-}
-
-squares-nim() {
-    solve squares 2^26 0.02 --nim
-    step b297963.txt export A297963 "${store[@]}"
-    step stats.json stats --nim "${store[@]}" --json
-}
-
-primes-nim() {
-    solve primes 1e10 0.02 --nim
-    step b355557.txt export A355557 "${store[@]}"
-    step stats.json stats --nim "${store[@]}" --json
-}
-
-factorials-nim() {
-    solve factorials 2e11 1 --nim
-    step b355556.txt export A355556 "${store[@]}"
-    step stats.json stats --nim "${store[@]}" --json
-}
-
-periods() {
-    local n
-    for n in {01..30}; do
-        step "max-move-$n.csv" periods --max-move "$((10#$n))" --top 1
-    done
-    awk -F, 'FNR == 2 { print ++n, $3 }' "$out"/max-move-*.csv >"$out/b389689.txt"
-}
-
-wythoff-rows() {
-    step periods.txt grid wythoff --to 350 --periods
-    awk '{ print $1, $2 }' "$out/periods.txt" >"$out/b046874.txt"
-    awk '{ print $1, $3 }' "$out/periods.txt" >"$out/b046875.txt"
-}
-
-(($# > 0)) || set -- "${RECORDS[@]}"
 for record; do
-    if [[ " ${RECORDS[*]} " != *" $record "* ]]; then
-        echo "no record is called $record; the records are ${RECORDS[*]}" >&2
-        exit 2
+    # Renaming comes before deleting, so that a break never leaves half a store under its own name.
+    finished=$work/$record.finished
+    rm -rf "$finished"
+    if [[ -e $RESULTS/$record ]]; then
+        echo "== $record: skipped, since $RESULTS has it" >&2
+        continue
     fi
-    out=$RESULTS/$record
-    mkdir -p "$out"
-    case $record in
-    fibonacci) fibonacci ;;
-    fibonacci-nim) fibonacci-nim ;;
-    squares) squares ;;
-    squares-nim) squares-nim ;;
-    primes-nim) primes-nim ;;
-    factorials-nim) factorials-nim ;;
-    periods) periods ;;
-    wythoff-rows) wythoff-rows ;;
-    esac
+    mkdir -p "$work/$record.work"
+    # Working there keeps this machine's paths out of the output.
+    cd "$work/$record.work"
+    commands=()
+    "record_$record"
+    publish
+    cd "$work"
+    mv "$record.work" "$finished"
+    rm -rf "$finished"
 done
