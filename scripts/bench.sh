@@ -13,6 +13,7 @@
 #   python      the Python package beside the binary; it must be installed for python3, or for PYTHON
 #   growth      the Fibonacci game from 1e9 to 1e11, or to GROWTH_BOUNDS, with 4G of memory
 #   games       squares and primes, against the baseline at the same bound
+#   cgt         nim-values of finite sets beside the cgt crate, which it downloads and builds
 #   typed       formulas beside the named games that they equal, and dense unions and complements
 #   dense       a dense random set of moves, and how its time grows with the bound
 #   boards      pairs and grid for two-heap games, beside the oracle
@@ -175,6 +176,27 @@ group_games() {
     tuned primes 1e6 --nim
 }
 
+# The peer has one thread, so coldheap gets one too. They take turns, and must count the same cold heaps.
+group_cgt() {
+    local moves round cold
+    mkdir "$work/cgt"
+    cp scripts/bench/cgt.rs "$work/cgt"
+    cp scripts/bench/cgt.toml "$work/cgt/Cargo.toml"
+    cargo build --release --quiet --manifest-path "$work/cgt/Cargo.toml" --target-dir "$work/cgt/target"
+    heading 'Nim-values to 2e7 beside cgt' moves 'cgt, seconds' seconds speed-up
+    for moves in 2,5,7 1,8,22,23 26,104,313,417 1,4,9,16,25,36,49,64,81,100; do
+        rm -f "$work/old" "$work/new"
+        for ((round = 0; round < ${ROUNDS:-5}; round++)); do
+            measure "$work/cgt/target/release/cgt-peer" "$moves" 20000000 || fail "cgt failed on $moves"
+            echo "$seconds" >>"$work/old"
+            read -r cold <"$work/out"
+            time_run "$moves" 2e7 --nim --threads 1 >>"$work/new"
+            (($(field terms) + 1 == cold)) || fail "coldheap and cgt count different cold heaps for $moves"
+        done
+        row "$moves" "$(speed_up)"
+    done
+}
+
 # beside_named FORMULA NAME BOUND [OPTION...]: the two take turns, and must give the same digests.
 beside_named() {
     local round options="${*:4}"
@@ -294,7 +316,7 @@ group_python() {
 (($#)) || set -- fibonacci
 for group; do
     if ! declare -F "group_$group" >/dev/null; then
-        echo 'usage: scripts/bench.sh [fibonacci|release|named|threads|reading|report|python|growth|games|typed|dense|engines|simd|boards]...' >&2
+        echo 'usage: scripts/bench.sh [fibonacci|release|named|threads|reading|report|python|growth|games|cgt|typed|dense|engines|simd|boards]...' >&2
         exit 2
     fi
 done
