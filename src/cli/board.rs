@@ -39,7 +39,7 @@ pub fn without_npy(format: clap::Arg) -> clap::Arg {
 // The options of all three commands.
 #[derive(clap::Args)]
 pub struct BoardOptions {
-    /// The largest x; for a grid the largest y too, and for one heap the largest heap
+    /// The largest heap; for `pairs`, the largest first heap x
     #[arg(long, value_name = "N", value_parser = number::integer, allow_hyphen_values = true)]
     pub to: u64,
     /// How to write the rows
@@ -48,7 +48,7 @@ pub struct BoardOptions {
     /// Write the rows to this file instead of standard output
     #[arg(long, short, value_name = "FILE", conflicts_with = "check")]
     output: Option<PathBuf>,
-    /// Hold the results against the game's theorem or conjecture
+    /// Print a verdict on the game's published theorem or conjecture, instead of the rows
     #[arg(long)]
     pub check: bool,
 }
@@ -60,10 +60,10 @@ pub struct TwoHeapOptions {
     game: String,
     #[command(flatten)]
     pub board: BoardOptions,
-    /// Draw a picture, as FILE.svg, FILE.pdf, FILE.png or FILE.csv; the rows then need -o
+    /// Draw a picture, as FILE.svg, FILE.pdf, FILE.png or FILE.csv; the rows are then written only with -o
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// Use the plain oracle instead of a fast engine, for cross-checks and benchmarks
+    /// Solve by brute force, to cross-check or to time the fast methods
     #[arg(long)]
     oracle: bool,
 }

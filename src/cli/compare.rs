@@ -9,7 +9,7 @@ use crate::stats::StoreSummary;
 use crate::{Result, Store};
 use std::path::PathBuf;
 
-/// One table of many stores, and one plot with a line for each
+/// Compare several stores in one table and one plot
 #[derive(clap::Args)]
 #[command(
     mut_arg("title", |option| option.requires("output")),

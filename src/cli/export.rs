@@ -21,7 +21,16 @@ Examples:
   coldheap export records --to 1e9
   coldheap export cold --to 1e8 --format npy -o cold.npy")]
 pub struct Arguments {
-    /// cold, hot, odd, gaps, nim, records, heaps (with --value), moves, or an OEIS A-number
+    /// cold, hot, odd, gaps, nim, records, heaps, moves, or an OEIS A-number
+    ///
+    ///   cold, hot  the cold heaps (P-positions), or the hot ones, from 1 up
+    ///   odd        the cold heaps that are odd
+    ///   gaps       the differences between cold heaps
+    ///   nim        the nim-value of each heap
+    ///   records    the first heap of each nim-value
+    ///   heaps      the heaps whose nim-value is --value
+    ///   moves      the game's own moves
+    #[arg(verbatim_doc_comment)]
     sequence: String,
     #[arg(long, value_enum, default_value = "bfile", ignore_case = true)]
     format: ExportFormat,

@@ -6,7 +6,7 @@ use crate::present::export::rows::Field;
 use crate::two_heap::{Board, ILLEGAL, TwoHeapGame, claims, pictures};
 use crate::{Error, Result};
 
-/// Print the nim-values of Wythoff's game or a relative
+/// Print the table of nim-values of Wythoff's game, or of another game of two heaps
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     options: TwoHeapOptions,
-    /// For wythoff: each row's preperiod and additive period instead, proved
+    /// For wythoff: print instead each row's proved preperiod and period p, with G(row, y + p) = G(row, y) + p
     #[arg(long, conflicts_with_all = ["check", "plot", "oracle"])]
     periods: bool,
 }

@@ -6,7 +6,10 @@ use super::{Common, exit};
 use crate::error::{Remedy, Setting};
 use crate::{Error, Overview, Result, present};
 
-/// Show a store's bounds, counts and digests, and the progress of any run that is writing it
+/// Show how far a store goes, its count of cold heaps, and the progress of any run
+///
+/// It also gives the digest, a hash of the results up to the bound. Two runs that agree have the
+/// same digest, on any machine.
 #[derive(clap::Args)]
 #[command(
     mut_arg("from", unlisted),

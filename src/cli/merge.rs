@@ -11,7 +11,7 @@ use crate::work::{ShardFiles, ShardTask};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
-/// Join the outputs of --shard into what the whole command prints
+/// Join the parts of a command that was spread over machines with --shard
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -19,7 +19,7 @@ Example:
   coldheap stats --shard 1/2 > 1.json
   coldheap merge 0.json 1.json")]
 pub struct Arguments {
-    /// Every shard of one command, in any order
+    /// The output of every part, in any order
     #[arg(required = true, value_name = "FILE.json")]
     files: Vec<PathBuf>,
     /// For a report: the page to write [default: standard output]
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// For a report: a folder for its verdicts, statistics and plots as files
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// For a report: its store, of which a few chunks are read [default: the one that shard 0 read]
+    /// For a report: where its store is now [default: where part 0 read it]
     #[arg(long, value_name = "DIR")]
     store: Option<PathBuf>,
 }

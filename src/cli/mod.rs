@@ -37,7 +37,14 @@ use clap::{Args, Parser, Subcommand};
 use progress::Meter;
 use std::process::ExitCode;
 
-/// Cold heaps and nim-values of subtraction games, such as the Fibonacci game of OEIS A001581.
+/// Cold heaps (P-positions) and nim-values (Grundy values) of subtraction games
+///
+/// Two players take turns removing an allowed amount, a move, from a heap. A heap is cold if the
+/// player to move loses, and hot otherwise. The cold heaps after 0 are the terms a(1), a(2), ...
+///
+/// Unless --game says otherwise, the moves are the Fibonacci numbers, and the terms are OEIS A001581.
+/// Small questions are answered at once. For large ones, `run` first solves the game into a folder, its
+/// store, which the other commands then read.
 #[derive(Parser)]
 #[command(
     name = "coldheap",
@@ -92,11 +99,12 @@ struct Common {
     /// Threads that compute [default: the cores that the process may use]
     #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// Memory to work in; up to 256M more may be used [default: 1G]
+    /// Memory to work in, such as 8G; a long run is faster with more. Up to 256M beyond it may be used [default: 1G]
     #[arg(long, global = true, value_name = "SIZE", value_parser = number::size)]
     memory: Option<u64>,
-    /// Force a cross step, for cross-checks and benchmarks
+    /// Force one method of sieving, to cross-check or to time it: auto, shift, scatter or convolve
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
+    #[arg(hide_possible_values = true)]
     engine: Engine,
 }
 

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::present::export::rows::Field;
 use crate::two_heap::{Board, TwoHeapGame, claims, pictures};
 
-/// List the cold positions of Wythoff's game or a relative
+/// List the P-positions (x, y) of Wythoff's game, or of another game of two heaps
 #[derive(clap::Args)]
 #[command(
     mut_arg("format", without_npy),

@@ -11,7 +11,7 @@ use crate::work::ShardFiles;
 use crate::{Result, Shard};
 use std::path::PathBuf;
 
-/// The least preperiod and period of every set in a family, as CSV
+/// Prove the least preperiod and period of each of many finite sets of moves, as CSV
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("which").required(true),
@@ -33,16 +33,16 @@ pub struct Arguments {
     /// With --max-move, only the sets of K moves
     #[arg(long, conflicts_with_all = ["sets", "family"], value_name = "K", value_parser = number::integer, allow_hyphen_values = true)]
     size: Option<u64>,
-    /// Periods of the nim-values, not of the outcomes
+    /// Periods of the nim-values, not of the outcomes (cold or hot)
     #[arg(long)]
     nim: bool,
     /// Keep the K longest periods
     #[arg(long, value_name = "K", value_parser = number::integer, allow_hyphen_values = true)]
     top: Option<u64>,
-    /// Leave a set unresolved if no window repeats within N heaps [default: 1e9]
+    /// Mark a set as unresolved if its period is not proved within N heaps [default: 1e9]
     #[arg(long, value_name = "N", value_parser = number::integer, allow_hyphen_values = true)]
     limit: Option<u64>,
-    /// Do share I of N, counting from 0, and print it as JSON for `coldheap merge`
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
     shard: Option<Shard>,
     #[command(flatten)]

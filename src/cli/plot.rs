@@ -10,6 +10,8 @@ use crate::{Error, Result};
 use std::path::PathBuf;
 
 /// Draw a plot as SVG, PDF or PNG, or write its points as CSV
+///
+/// The terms a(1), a(2), ... are the cold heaps after 0.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,7 +41,7 @@ pub struct Arguments {
     /// For count and nim: fit a power law, on log-log axes
     #[arg(long)]
     fit: bool,
-    /// For ratio: lay the last teeth of the sawtooth on one another
+    /// For ratio: where a(n)/n is a sawtooth, lay its last teeth on one another
     #[arg(long)]
     fold: bool,
     #[command(flatten)]

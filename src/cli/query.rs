@@ -10,7 +10,7 @@ use crate::{Result, Warning};
 use serde::Serialize;
 use std::fmt;
 
-/// Answer one question, from a store or on the spot
+/// Answer one question, such as whether a heap is cold; a small one needs no store
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  coldheap query term 28\n  coldheap query cold 1e18 --game 1,3,4\n  coldheap query move 100 200 --game squares"
@@ -39,13 +39,13 @@ enum Question {
     /// The N-th cold heap; heap 0 is term 0
     #[command(after_help = "Example:\n  coldheap query term 28")]
     Term(Number),
-    /// How many terms there are up to heap N; `info --to N` counts the odd ones too
+    /// How many of the heaps 1 to N are cold; `info --to N` counts the odd ones too
     #[command(after_help = "Example:\n  coldheap query count 1e6")]
     Count(Number),
-    /// Whether heap N is cold or hot
+    /// Whether heap N is cold (a P-position) or hot (an N-position)
     #[command(after_help = "Example:\n  coldheap query cold 169")]
     Cold(Number),
-    /// The nim-value of heap N
+    /// The nim-value (Grundy value) of heap N
     #[command(after_help = "Example:\n  coldheap query value 144")]
     Value(Number),
     /// A winning move in a sum of heaps

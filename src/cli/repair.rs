@@ -7,7 +7,7 @@ use super::{Common, exit};
 use crate::wording::grouped;
 use crate::{Overview, Repair, Result, Store};
 
-/// Rebuild damaged chunks, or a lost index or manifest, keeping all that is sound
+/// Mend a damaged store, solving again only what is lost or wrong
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  coldheap repair --store fibonacci.coldheap")]
 pub struct Arguments {

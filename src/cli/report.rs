@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Also write the verdicts and statistics as JSON, and the plots as SVG, into this folder
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Do share I of N of the pass over the store, counting from 0, and print it as JSON for `coldheap merge`
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, conflicts_with_all = ["output", "data"], allow_hyphen_values = true)]
     shard: Option<Shard>,
     #[command(flatten)]

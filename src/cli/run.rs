@@ -13,25 +13,28 @@ use crate::{Ending, Error, Estimate, Game, MAX_BOUND, Progress, Result, Run, Sha
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Solve a game into a store; the same command starts, resumes and extends it
+/// Solve a game up to a bound, and keep the results in a folder, its store
+///
+/// Progress is saved at checkpoints. After Ctrl-C or a crash, the same command goes on from the last
+/// one, and a higher --to extends the store.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  coldheap run --to 1e10\n  coldheap run --game squares --nim --to max --time-limit 8h\n  coldheap run --games games.txt --dir night --to max --time-limit 8h"
 )]
 pub struct Arguments {
-    /// The last heap to solve, or max for as far as the time and the disk allow [default: the store's target]
+    /// The last heap to solve, or max for as far as the time and the disk allow [default: the highest that an earlier run asked for]
     #[arg(long, value_name = "N", value_parser = reach, allow_hyphen_values = true)]
     to: Option<Reach>,
-    /// Solve nim-values too
+    /// Find each heap's nim-value (Grundy value) too
     #[arg(long)]
     nim: bool,
     /// Time between checkpoints
     #[arg(long, value_name = "TIME", value_parser = number::duration, default_value = "60s")]
     checkpoint_every: Duration,
-    /// Save a checkpoint and exit after this long, with 75 if a bound is not reached
+    /// Save and stop after this long, such as 8h; the exit code is 75 if --to was not reached
     #[arg(long, value_name = "TIME", value_parser = number::duration)]
     pub time_limit: Option<Duration>,
-    /// Save a checkpoint and exit with 3 before the store passes this size
+    /// Save and stop, with exit code 3, before the store passes this size
     #[arg(long, value_name = "SIZE", value_parser = number::size)]
     max_disk: Option<u64>,
     /// Print the disk, memory and time to expect, and write nothing

@@ -17,20 +17,20 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(next_help_heading = "Game and store")]
 pub struct Source {
-    /// A name from `coldheap games`, a set such as 2,5,7, a formula such as 'n^2+1', rec:2,1:1,2, file:PATH, a union 'G|H' or all-but:G [default: that of --store, else fibonacci]
+    /// The moves: a name from `coldheap games`, a set such as 2,5,7, a formula such as 'n^2+1', a recurrence such as rec:2,1:1,2, file:PATH, a union 'G|H', or a complement all-but:G [default: that of --store, else fibonacci]
     #[arg(long, global = true, value_name = "G", allow_hyphen_values = true)]
     game: Option<String>,
     /// A label for the game in titles and tables; a run records it in the store
     #[arg(long, global = true, value_name = "LABEL")]
     name: Option<String>,
-    /// The store's folder [default: LABEL.coldheap, else GAME.coldheap]
+    /// The folder in which `run` keeps the results [default: LABEL.coldheap, else GAME.coldheap]
     #[arg(long, global = true, value_name = "DIR")]
     pub store: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct PlayOption {
-    /// normal, misere (whoever cannot move wins), or for finite sets sink or seed:BITS [default: normal]
+    /// How a game ends: normal (whoever cannot move loses) or misere (wins). A finite set may also move below heap 0, where all heaps are cold (sink) or BITS has a 0 for each cold one (seed:BITS) [default: normal]
     #[arg(long, global = true, value_name = "RULE", value_parser = str::parse::<Play>)]
     play: Option<Play>,
 }
@@ -51,10 +51,10 @@ pub struct Extent {
     /// The first heap
     #[arg(long, global = true, value_name = "X", value_parser = number::integer, allow_hyphen_values = true)]
     pub from: Option<u64>,
-    /// The last heap [default: the store's bound]
+    /// The last heap [default: the store's last]
     #[arg(long, global = true, value_name = "X", value_parser = number::integer, allow_hyphen_values = true)]
     pub to: Option<u64>,
-    /// End at term K; for `export`, after K entries
+    /// End at the K-th cold heap; for `export`, after K entries
     #[arg(long, global = true, value_name = "K", value_parser = number::integer, allow_hyphen_values = true)]
     pub terms: Option<u64>,
     /// Use nim-values too

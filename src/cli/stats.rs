@@ -10,7 +10,7 @@ use crate::work::ShardFiles;
 use crate::{Error, Result, Shard};
 use std::str::FromStr;
 
-/// Counts, gaps, ratios, nim-values, digits and growth
+/// Count the cold heaps, and measure their gaps, growth and digits
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -19,19 +19,19 @@ Examples:
   coldheap stats --game pell --to 1e8 --by moves
   coldheap stats --game squares --to 2^24 --digits 5,7")]
 pub struct Arguments {
-    /// A row for each interval: decade, moves, teeth or powers:B
+    /// Add a row for each interval: decade, powers:B, moves (from each move to the next) or teeth (from each even Fibonacci number to the next)
     #[arg(long, value_parser = RowsBy::from_str)]
     by: Option<RowsBy>,
-    /// Count the digits of the terms in these bases
+    /// Count the digits of the cold heaps in these bases, such as 5,7
     #[arg(long, value_name = "BASES")]
     digits: Option<String>,
-    /// How many places to count, from the units up
+    /// For --digits: how many places to count, from the units up
     #[arg(long, value_name = "K", default_value_t = 6, requires = "digits", value_parser = clap::value_parser!(u32).range(1..=64))]
     places: u32,
-    /// csv prints the rows alone
+    /// As text, or just the rows of --by as CSV
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<TableFormat>,
-    /// Do share I of N, counting from 0, and print it as JSON for `coldheap merge`
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -10,17 +10,17 @@ use crate::work::{Merge, Shard, ShardFiles, ShardTask};
 use crate::{Result, Warning, present};
 use serde::{Deserialize, Serialize};
 
-/// Check every checksum and count of a store, and the game's rule at every heap
+/// Prove a store right: check every heap against the game's rules, and every checksum
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  coldheap verify\n  coldheap verify --sample 0.01")]
 pub struct Arguments {
-    /// Check only this share of the heaps
+    /// Check only this share of the heaps, such as 0.01; that proves nothing about the rest
     #[arg(long, value_name = "FRACTION", value_parser = number::share)]
     sample: Option<f64>,
     /// The seed that picks the sample
     #[arg(long, value_name = "N", default_value = "0", value_parser = number::integer, requires = "sample")]
     seed: u64,
-    /// Do share I of N, counting from 0, and print it as JSON for `coldheap merge`
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use crate::solution::{Question, Solution};
 use crate::{Error, Note, Result, two_heap};
 use std::path::{Path, PathBuf};
 
-/// Compare a b-file with the true values, and name its first mismatch
+/// Compare an OEIS b-file with the true values, and name its first mismatch
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +21,7 @@ Examples:
 pub struct Arguments {
     /// A file with an index and a value on each line
     file: PathBuf,
-    /// cold, hot, odd, gaps, nim, records, heaps or an A-number [default: from the file's name, else cold]
+    /// What the file lists: any sequence that `export` takes, such as cold, nim or A001581 [default: from the file's name, else cold]
     #[arg(long)]
     sequence: Option<String>,
     /// The nim-value, for the sequence `heaps`

@@ -8,7 +8,10 @@ use crate::cli::source::{Extent, Source};
 /// A density that a period proves needs no bound. This many heaps are then measured beside it.
 const MEASURED_HEAPS: u64 = 1_000_000;
 
-/// Measure a(n)/n; for a finite set, prove the density; for the Fibonacci game, check a(n) >= 5n - 1 and show the sawtooth
+/// Measure the share of the heaps that are cold, and a(n)/n, where a(n) is the n-th cold heap
+///
+/// For a finite set of moves it proves the exact density. For the Fibonacci game it checks the
+/// theorem a(n) >= 5n - 1, and shows how far a(n)/n swings.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  coldheap check density --to 1e9\n  coldheap check density --game 2,5,7"

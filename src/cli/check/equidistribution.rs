@@ -10,7 +10,7 @@ use crate::input::number;
 use crate::stats::{default_moduli, validate_moduli};
 use crate::work::{Merge, Shard, ShardFiles};
 
-/// Count the terms in each residue class, and judge whether they fall evenly
+/// Count the cold heaps in each residue class, and judge whether they fall evenly
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  coldheap check equidistribution --to 1e8 --moduli 2..10")]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub struct Arguments {
     /// The largest relative deviation from an even share that still counts as even
     #[arg(long, value_name = "T", default_value_t = EquidistributionClaim::DEFAULT_TOLERANCE, value_parser = number::share)]
     tolerance: f64,
-    /// Do share I of N, counting from 0, and print it as JSON for `coldheap merge`
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -15,6 +15,10 @@ use crate::present::findings::{self, Explain};
 use serde::Serialize;
 
 /// Prove, refute or weigh a claim about a game
+///
+/// The verdict is proved or refuted where there is a proof or a counterexample, and supported or
+/// unsupported where there is only evidence. The exit code is 0 if the claim holds, 1 if it does not,
+/// and 4 if the check cannot tell.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  coldheap check period --game 1,8,22,23")]
 pub struct Arguments {

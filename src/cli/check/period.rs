@@ -6,16 +6,16 @@ use crate::cli::Common;
 use crate::cli::source::{PlayOption, Source};
 use crate::input::number;
 
-/// Find and prove the least preperiod and period of a finite set, or of all-but: one
+/// Prove the least preperiod and period of a finite set of moves, or of its complement
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  coldheap check period --game 1,4,10 --nim --show\n  coldheap check period --game all-but:2,3,5 --nim"
 )]
 pub struct Arguments {
-    /// The period of the nim-values, not of the outcomes
+    /// The period of the nim-values, not of the outcomes (cold or hot)
     #[arg(long)]
     nim: bool,
-    /// Give up if no window repeats within N heaps [default: 1e9]
+    /// Give up if the period is not proved within N heaps [default: 1e9]
     #[arg(long, value_name = "N", value_parser = number::integer, allow_hyphen_values = true)]
     limit: Option<u64>,
     /// Print the values of the preperiod and of the block that repeats

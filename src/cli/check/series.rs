@@ -18,7 +18,7 @@ pub struct Plouffe {
     extent: Extent,
 }
 
-/// Compare a rational generating function with the terms (by default, at least 10,000)
+/// Compare a rational generating function with the cold heaps (by default, at least 10,000 of them)
 #[derive(clap::Args)]
 #[command(
     mut_args(from_the_first_term),
@@ -32,7 +32,7 @@ pub struct Gf {
     extent: Extent,
 }
 
-/// Find a linear recurrence for the terms, or show that there is none up to some order
+/// Find a linear recurrence for the cold heaps, or show that there is none up to some order
 #[derive(clap::Args)]
 #[command(
     mut_args(from_the_first_term),
