@@ -31,6 +31,8 @@ const NOISE: f64 = 4.0;
 /// assert_eq!(claim.check(&store, &Control::new())?.verdict, Verdict::Unsupported);
 /// # Ok::<(), coldheap::Error>(())
 /// ```
+///
+/// Its serialised form is for the files of shards, and may change between releases.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct EquidistributionClaim {

@@ -41,6 +41,15 @@ impl Verdict {
         }
     }
 
+    /// The verdict on a formula that was compared with the true values, up to its first mismatch if any.
+    pub(crate) fn of_comparison(agreeing: u64, has_mismatch: bool) -> Self {
+        match (has_mismatch, agreeing) {
+            (true, _) => Self::Refuted,
+            (false, 0) => Self::Undecided,
+            (false, _) => Self::Supported,
+        }
+    }
+
     /// How much the verdict is worth, in words.
     pub(crate) fn weight(self) -> &'static str {
         match self {

@@ -112,7 +112,7 @@ impl GeneratingFunctionClaim {
 
     /// Whether the heaps up to `bound` make a fair test: they have 10,000 terms and more than twice
     /// the function's order, or they reach 10^7.
-    pub fn is_far_enough(&self, store: &Store, bound: u64) -> Result<bool> {
+    pub(crate) fn is_far_enough(&self, store: &Store, bound: u64) -> Result<bool> {
         agreement::is_far_enough(store, bound, 2 * self.series.order() + 1)
     }
 

@@ -109,7 +109,7 @@ impl RecurrenceClaim {
 
     /// Whether the heaps up to `bound` make a fair test: they have 10,000 terms and enough to
     /// confirm a recurrence of the highest order, or they reach 10^7.
-    pub fn is_far_enough(&self, store: &Store, bound: u64) -> Result<bool> {
+    pub(crate) fn is_far_enough(&self, store: &Store, bound: u64) -> Result<bool> {
         agreement::is_far_enough(store, bound, terms_to_confirm(self.max_order(store.game())))
     }
 

@@ -58,8 +58,9 @@ fn a_bfile_past_the_store_is_undecided_and_wants_more() {
     let claim = bfile("1 4\n2 10\n28 150\n", "A001581");
     let (short, long) = (solved("fibonacci", 100), solved("fibonacci", 150));
     assert_eq!(claim.check(&short, &control).unwrap().verdict, Verdict::Undecided);
-    assert!(!claim.is_far_enough(&short, None, &control).unwrap());
-    assert!(claim.is_far_enough(&short, Some(100), &control).unwrap());
+    let short = crate::solution::Solution::of_store(short, claim.play());
+    assert!(!claim.is_decided_by(&short, None, &control).unwrap());
+    assert!(claim.is_decided_by(&short, Some(100), &control).unwrap());
 
     let finding = claim.check(&long, &control).unwrap();
     assert_eq!(finding.verdict, Verdict::Proved);

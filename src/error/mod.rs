@@ -102,6 +102,17 @@ impl Error {
         Self::of(Cause::PastLimit { what: what.into(), limit })
     }
 
+    /// `what`, such as "the table of values", needs more than the `available` bytes that the call was given.
+    pub(crate) fn short_of_memory(
+        what: impl Into<String>,
+        needed: Option<u64>,
+        available: u64,
+    ) -> Self {
+        let resource = Resource::AllowedMemory;
+        Self::of(Cause::NoRoom { what: what.into(), resource, needed, available })
+            .advise(Remedy::Raise(Setting::Memory))
+    }
+
     /// An I/O failure during an `action` such as "write FILE".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
         use io::ErrorKind::*;
@@ -120,6 +131,14 @@ impl Error {
     /// A failure to write results.
     pub(crate) fn unwritten(source: io::Error) -> Self {
         Self::io("write the output", source)
+    }
+
+    /// The same, for a writer of CSV. The cause, such as a full disk, is kept.
+    pub(crate) fn unwritten_csv(error: csv::Error) -> Self {
+        match error.into_kind() {
+            csv::ErrorKind::Io(error) => Self::unwritten(error),
+            fault => unreachable!("all rows are flat and of one length: {fault:?}"),
+        }
     }
 
     /// Adds a step that would help. Several are alternatives.

@@ -132,17 +132,13 @@ pub(super) fn of_set(moves: &[u64], fingerprint: u64) -> String {
 impl FromStr for Game {
     type Err = Error;
 
+    /// Any game whose moves its text spells out. It never reads a file.
     fn from_str(text: &str) -> Result<Self> {
-        Self::from_name(text)
+        Self::read(text, &mut |part| Err(unspelled(part)))
     }
 }
 
 impl Game {
-    /// Any game whose moves its text spells out. It never reads a file.
-    pub(crate) fn from_name(text: &str) -> Result<Self> {
-        Self::read(text, &mut |part| Err(unspelled(part)))
-    }
-
     /// The game that a store records as `name`. `kept` is the store's copy of the moves, which stands
     /// for any set that the name gives only by its fingerprint.
     pub(crate) fn from_recorded_name(name: &str, kept: &dyn Fn() -> Option<Self>) -> Option<Self> {

@@ -3,10 +3,8 @@
 
 use super::{Outcome, Partizan};
 use crate::claims::{Finding, Verdict};
-use crate::error::{Remedy, Setting};
 use crate::game::Surd;
 use crate::present::findings::{Explain, Explanation};
-use crate::wording::grouped;
 use crate::{Control, Result};
 use serde::Serialize;
 
@@ -53,28 +51,16 @@ pub fn check(bound: u64, control: &Control) -> Result<Finding<OutcomeComparison>
         }
         evidence.agreeing += 1;
     }
-    let verdict = match evidence.first_mismatch {
-        Some(_) => Verdict::Refuted,
-        None if evidence.agreeing == 0 => Verdict::Undecided,
-        None => Verdict::Supported,
-    };
+    let verdict = Verdict::of_comparison(evidence.agreeing, evidence.first_mismatch.is_some());
     Ok(Finding { claim: CLAIM.into(), verdict, evidence, warnings: Vec::new() })
 }
 
 impl Explain for OutcomeComparison {
-    fn explain(&self, verdict: Verdict) -> Explanation {
-        let count = grouped(self.agreeing);
-        let mut explanation = Explanation::default();
-        explanation.lines.push(match &self.first_mismatch {
-            Some(OutcomeMismatch { heap, claimed, actual }) => format!(
-                "The first {count} heaps agree. Heap {heap} is claimed to be {claimed}, but the rules make it {actual}."
-            ),
-            None if verdict == Verdict::Undecided => {
-                explanation.remedies.push(Remedy::Raise(Setting::Bound));
-                "There are no heaps to compare.".into()
-            }
-            None => format!("The heaps agree: {count} in all."),
-        });
-        explanation
+    fn explain(&self, _: Verdict) -> Explanation {
+        let mismatch =
+            self.first_mismatch.as_ref().map(|OutcomeMismatch { heap, claimed, actual }| {
+                format!("Heap {heap} is claimed to be {claimed}, but the rules make it {actual}.")
+            });
+        Explanation::of_comparison("heaps", self.agreeing, mismatch)
     }
 }

@@ -17,7 +17,7 @@ use super::list::{ListedSet, SetList};
 use super::tally::{KeptRow, ScanTally};
 use super::{PeriodScan, PeriodSearch, screen};
 use crate::error::{Remedy, Setting};
-use crate::{Activity, Cause, Control, Error, Resource, Result, Shard};
+use crate::{Activity, Control, Error, Result, Shard};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -125,15 +125,10 @@ impl Workers {
     fn set_bytes(&self, largest_move: u64, moves: u64) -> Result<u64> {
         let needed = self.search.window_bytes(largest_move, &self.control)? + MOVE_BYTES * moves;
         if needed > self.control.memory.saturating_add(MOVES_ALLOWANCE) {
-            return Err(self.no_room(format!("a set of {moves} moves"), needed));
+            let what = format!("a set of {moves} moves");
+            return Err(Error::short_of_memory(what, Some(needed), self.control.memory));
         }
         Ok(needed)
-    }
-
-    fn no_room(&self, what: String, needed: u64) -> Error {
-        let (resource, available) = (Resource::AllowedMemory, self.control.memory);
-        Error::of(Cause::NoRoom { what, resource, needed: Some(needed), available })
-            .advise(Remedy::Raise(Setting::Memory))
     }
 
     /// Starts as many threads as can each have `set_bytes`, unless they are running.
@@ -187,7 +182,8 @@ impl Workers {
         // How many moves the top will hold cannot be known before the list is read.
         let needed = tally.top_bytes() + self.threads() * (THREAD_BYTES + set_bytes);
         if needed > self.control.memory.saturating_add(SCAN_ALLOWANCE) {
-            let error = self.no_room("the sets with the longest periods so far".into(), needed);
+            let what = "the sets with the longest periods so far";
+            let error = Error::short_of_memory(what, Some(needed), self.control.memory);
             return Err(error.advise(Remedy::Lower(Setting::Top)));
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::brent::{Answer, Brent};
 use super::tape::{self, NimTape, OutcomeTape};
 use super::word::WordWindow;
 use crate::error::{Remedy, Setting};
-use crate::{Cause, Control, Error, Game, Play, Resource, Result};
+use crate::{Control, Error, Game, Play, Result};
 use serde::{Deserialize, Serialize};
 
 /// How many heaps a proof may span unless the caller says otherwise.
@@ -113,13 +113,8 @@ impl PeriodSearch {
         let one = if self.nim { tape::nim_bytes } else { tape::outcome_bytes }(largest_move);
         let needed = one.and_then(|bytes| bytes.checked_mul(2));
         needed.filter(|&bytes| bytes <= control.memory).ok_or_else(|| {
-            Error::of(Cause::NoRoom {
-                what: format!("the two windows for a move of {largest_move}"),
-                resource: Resource::AllowedMemory,
-                needed,
-                available: control.memory,
-            })
-            .advise(Remedy::Raise(Setting::Memory))
+            let what = format!("the two windows for a move of {largest_move}");
+            Error::short_of_memory(what, needed, control.memory)
         })
     }
 }

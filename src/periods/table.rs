@@ -4,8 +4,7 @@
 //! modulo 7, has the value 1. In an all-but game each period also adds the *saltus* to the values.
 
 use super::{Cycle, PeriodSearch, all_but};
-use crate::error::{Remedy, Setting};
-use crate::{Activity, Cause, Control, Error, Game, Play, Resource, Result};
+use crate::{Activity, Control, Error, Game, Play, Result};
 use std::ops::Range;
 
 /// A quick search tests about this many moves at most, which takes a fraction of a second,
@@ -112,9 +111,7 @@ impl PeriodSearch {
 }
 
 fn no_room(needed: Option<u64>, control: &Control) -> Error {
-    let (resource, available) = (Resource::AllowedMemory, control.memory);
-    Error::of(Cause::NoRoom { what: "the table of values".into(), resource, needed, available })
-        .advise(Remedy::Raise(Setting::Memory))
+    Error::short_of_memory("the table of values", needed, control.memory)
 }
 
 impl ValueTable {

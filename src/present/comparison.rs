@@ -72,7 +72,7 @@ pub fn write_csv(games: &[StoreSummary], out: &mut dyn Write) -> Result<()> {
             store_bytes: overview.store_bytes,
             seconds: overview.seconds,
         };
-        writer.serialize(row).map_err(|error| Error::unwritten(error.into()))?;
+        writer.serialize(row).map_err(Error::unwritten_csv)?;
     }
     writer.flush().map_err(Error::unwritten)
 }

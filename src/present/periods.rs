@@ -12,15 +12,14 @@ use std::io::Write;
 
 /// Writes a heading, and then lines such as `1 4 10,11,11,proved` and `1 8 22 23,,,unresolved`.
 pub fn write_csv(rows: &mut ScanRows, out: &mut dyn Write) -> Result<()> {
-    let unwritten = |error: csv::Error| Error::unwritten(error.into());
     rows.wait_for_row()?;
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(["set", "preperiod", "period", "status"]).map_err(unwritten)?;
+    writer.write_record(["set", "preperiod", "period", "status"]).map_err(Error::unwritten_csv)?;
     let mut record = csv::ByteRecord::new();
     let mut set_text = Vec::new();
     while let Some(row) = rows.next() {
         fill_record(&mut record, &row?, &mut set_text);
-        writer.write_byte_record(&record).map_err(unwritten)?;
+        writer.write_byte_record(&record).map_err(Error::unwritten_csv)?;
         // The next row may be long in coming.
         if !rows.has_row_ready() {
             writer.flush().map_err(Error::unwritten)?;

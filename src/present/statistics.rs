@@ -202,7 +202,7 @@ pub fn write_csv(statistics: &Statistics, out: &mut dyn Write) -> Result<()> {
     }
     let mut writer = csv::Writer::from_writer(out);
     for record in records {
-        writer.write_record(record).map_err(|error| Error::unwritten(error.into()))?;
+        writer.write_record(record).map_err(Error::unwritten_csv)?;
     }
     writer.flush().map_err(Error::unwritten)
 }

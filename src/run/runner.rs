@@ -301,8 +301,5 @@ fn bounds(writer: &Writer) -> [Option<u64>; 2] {
 
 /// The refusal when results in memory outgrow it.
 pub fn too_large_for_memory(available: u64) -> Error {
-    let what = "the results".into();
-    Error::of(Cause::NoRoom { what, resource: Resource::AllowedMemory, needed: None, available })
-        .advise(Remedy::Raise(Setting::Memory))
-        .advise(Remedy::MakeStore)
+    Error::short_of_memory("the results", None, available).advise(Remedy::MakeStore)
 }

@@ -34,6 +34,21 @@ impl<R> Clone for Need<'_, R> {
 }
 
 impl<R> Need<'_, R> {
+    /// Whether `results` that go to `bound` are enough. `count` gives their number of terms up to a heap.
+    pub fn is_met(
+        self,
+        results: &R,
+        bound: u64,
+        count: fn(&R, u64) -> Result<u64>,
+    ) -> Result<bool> {
+        match self {
+            Self::Whatever => Ok(true),
+            Self::Heap(heap) => Ok(heap <= bound),
+            Self::Term(n) => Ok(count(results, bound)? >= n),
+            Self::Until(_, is_enough) => is_enough(results, bound),
+        }
+    }
+
     /// What is needed, in words.
     pub fn wanted(self) -> String {
         match self {
@@ -54,22 +69,13 @@ impl Need<'_> {
         };
         match self {
             Self::Heap(heap) => store.require(track, heap),
-            _ if self.is_met(store, bound)? => Ok(()),
+            _ if self.is_met(store, bound, Store::count)? => Ok(()),
             Self::Whatever | Self::Term(_) | Self::Until(..) => {
                 // How far is enough is not known, so the advice is to go twice as far.
                 let to = Some(bound.max(500).saturating_mul(2));
                 let extend = Remedy::Extend { store: store.label(), nim: track == Track::Nim, to };
                 Err(self.unmet(Some(store.label()), bound).advise(extend))
             }
-        }
-    }
-
-    fn is_met(self, store: &Store, bound: u64) -> Result<bool> {
-        match self {
-            Self::Whatever => Ok(true),
-            Self::Heap(heap) => Ok(heap <= bound),
-            Self::Term(n) => Ok(store.count(bound)? >= n),
-            Self::Until(_, is_enough) => is_enough(store, bound),
         }
     }
 
@@ -112,7 +118,7 @@ impl Run {
             if self.control.is_stopped() {
                 return Err(Error::of(Cause::Cancelled));
             }
-            if need.is_met(&store, bound)? {
+            if need.is_met(&store, bound, Store::count)? {
                 return Ok(store);
             }
             if bound >= limit {

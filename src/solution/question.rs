@@ -92,12 +92,7 @@ impl Question<'_> {
     }
 
     fn is_met(&self, solution: &Solution, bound: u64) -> Result<bool> {
-        match self.need {
-            Need::Whatever => Ok(true),
-            Need::Heap(heap) => Ok(heap <= bound),
-            Need::Term(n) => Ok(solution.count(bound)? >= n),
-            Need::Until(_, is_enough) => is_enough(solution, bound),
-        }
+        self.need.is_met(solution, bound, Solution::count)
     }
 
     fn out_of_reach(&self, solution: &Solution, table: &ValueTable) -> Error {

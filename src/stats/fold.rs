@@ -9,10 +9,9 @@
 
 use super::piece::Piece;
 use crate::bits::Bitmap;
-use crate::error::{Remedy, Setting};
 use crate::store::{Store, Track, Window};
 use crate::work::Merge;
-use crate::{Activity, Cause, Control, Error, Resource, Result};
+use crate::{Activity, Control, Error, Result};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -87,13 +86,8 @@ impl Footprint {
         let merged = intervals * self.result;
         let Some(left) = control.memory.checked_sub(merged.saturating_sub(RESULTS_ALLOWANCE))
         else {
-            let cause = Cause::NoRoom {
-                what: format!("the counts of {intervals} rows"),
-                resource: Resource::AllowedMemory,
-                needed: Some(merged),
-                available: control.memory,
-            };
-            return Err(Error::of(cause).advise(Remedy::Raise(Setting::Memory)));
+            let what = format!("the counts of {intervals} rows");
+            return Err(Error::short_of_memory(what, Some(merged), control.memory));
         };
         // A thread holds the results of its stretches, and that of the piece in hand.
         let per_thread = READER_BYTES + self.scratch + (STRETCHES_PER_THREAD + 1) * self.result;

@@ -17,6 +17,8 @@ use std::ops::Range;
 /// assert!(request.validate().is_ok());
 /// assert!(request.digits([1], 6).validate().is_err()); // 1 is no base
 /// ```
+///
+/// Its serialised form is for the files of shards, and may change between releases.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct StatsRequest {

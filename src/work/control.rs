@@ -62,7 +62,8 @@ pub enum Activity {
     ScanningSets,
     /// Finding the periods of the sets in a file; counted in its bytes.
     ScanningFile,
-    /// Solving a two-heap or partizan game; counted in lines of its board.
+    /// Solving a two-heap or partizan game; counted in lines of its board. Only the command line does that.
+    #[doc(hidden)]
     SolvingBoard,
     /// Waiting to see whether the last writer of a store is still alive; counted in seconds.
     WaitingForLock,

@@ -40,16 +40,6 @@ impl Shard {
         if index < count { Ok(Self { index, count }) } else { Err(no_shard()) }
     }
 
-    /// Which share this is, counting from 0.
-    pub fn index(self) -> u64 {
-        self.index
-    }
-
-    /// How many shares there are.
-    pub fn count(self) -> u64 {
-        self.count
-    }
-
     /// Reads `I/N`.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let (index, count) = text.split_once('/').ok_or_else(no_shard)?;

@@ -171,7 +171,7 @@ fn finite_sets_and_all_but_games_answer_at_any_size() {
     assert_eq!([&rising["period"], &rising["saltus"]], [4, 2]);
 }
 
-/// Althöfer and Bülterman, "Superlinear period lengths in some subtraction games", 1995.
+/// Althöfer and Bültermann, "Superlinear period lengths in some subtraction games", 1995.
 #[test]
 fn a_family_has_its_published_periods() {
     let desk = Desk::new();

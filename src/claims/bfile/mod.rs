@@ -107,21 +107,11 @@ impl BFileClaim {
         self.sequence.track()
     }
 
-    /// Whether solving more heaps than `store` has would not be worth while: it decides the claim,
+    /// Whether solving more heaps than `solution` has would not be worth while: it decides the claim,
     /// or the first entry that it lacks lies past the heap `search_limit`.
     ///
     /// By default that limit is 8 times as far as the file has agreed, and at least 10^8; for
     /// nim-values, at least 10^7.
-    pub fn is_far_enough(
-        &self,
-        store: &Store,
-        search_limit: Option<u64>,
-        control: &Control,
-    ) -> Result<bool> {
-        self.is_decided_by(&Solution::of_store(store.clone(), self.play()), search_limit, control)
-    }
-
-    /// [`BFileClaim::is_far_enough`], for results of any kind.
     pub(crate) fn is_decided_by(
         &self,
         solution: &Solution,

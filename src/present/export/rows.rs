@@ -1,6 +1,7 @@
 //! Writes the rows of a table while they are being worked out: as a plain list, CSV, a NumPy array
 //! or JSON.
 
+use super::write::push_decimal;
 use crate::present::json::Streamed;
 use crate::{Error, Result};
 use serde::Serialize;
@@ -29,9 +30,7 @@ impl Field {
     #[inline]
     fn append_text(&self, text: &mut Vec<u8>) {
         match self {
-            Self::Number(number) => {
-                text.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes());
-            }
+            Self::Number(number) => push_decimal(text, *number),
             Self::Letter(letter) => {
                 text.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
             }
@@ -99,17 +98,13 @@ pub fn write_csv(
     header: &[&str],
     rows: impl Iterator<Item = Result<impl FieldRow>>,
 ) -> Result<u64> {
-    let unwritten = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(error) => Error::unwritten(error),
-        fault => unreachable!("the rows are of one length, and plain bytes: {fault:?}"),
-    };
     // Numbers, fractions and letters need no quotes, and looking for the need is slow.
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::Never)
         .buffer_capacity(BUFFER)
         .from_writer(out);
     if !header.is_empty() {
-        writer.write_record(header).map_err(unwritten)?;
+        writer.write_record(header).map_err(Error::unwritten_csv)?;
     }
     let mut record = csv::ByteRecord::new();
     let mut text = Vec::new();
@@ -121,7 +116,7 @@ pub fn write_csv(
             field.append_text(&mut text);
             record.push_field(&text);
         }
-        writer.write_byte_record(&record).map_err(unwritten)?;
+        writer.write_byte_record(&record).map_err(Error::unwritten_csv)?;
         count += 1;
     }
     writer.flush().map_err(Error::unwritten)?;

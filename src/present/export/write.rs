@@ -148,7 +148,7 @@ impl<'a> Export<'a> {
 }
 
 #[inline]
-fn push_decimal(bytes: &mut Vec<u8>, number: u64) {
+pub(super) fn push_decimal(bytes: &mut Vec<u8>, number: u64) {
     bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 

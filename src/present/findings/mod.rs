@@ -9,8 +9,8 @@ mod witness;
 
 use super::table::Table;
 use crate::claims::{Finding, Verdict};
-use crate::error::Remedy;
-use crate::wording::joined;
+use crate::error::{Remedy, Setting};
+use crate::wording::{grouped, joined};
 
 /// Evidence that can be put in words.
 pub trait Explain {
@@ -29,6 +29,22 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// Explains [`Verdict::of_comparison`]. `results` says what was compared, such as "heaps", and
+    /// `mismatch` is a sentence about the first that differs.
+    pub fn of_comparison(results: &str, agreeing: u64, mismatch: Option<String>) -> Self {
+        let count = grouped(agreeing);
+        let mut explanation = Self::default();
+        explanation.lines.push(match mismatch {
+            Some(mismatch) => format!("The first {count} {results} agree. {mismatch}"),
+            None if agreeing == 0 => {
+                explanation.remedies.push(Remedy::Raise(Setting::Bound));
+                format!("There are no {results} to compare.")
+            }
+            None => format!("The {results} agree: {count} in all."),
+        });
+        explanation
+    }
+
     /// Adds a line.
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());

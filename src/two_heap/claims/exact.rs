@@ -4,7 +4,6 @@ use super::closed_forms::{self, ClosedForm};
 use super::{Measurement, Weighed};
 use crate::Result;
 use crate::claims::Verdict;
-use crate::error::{Remedy, Setting};
 use crate::present::findings::Explanation;
 use crate::two_heap::games::ExactClaim;
 use crate::two_heap::{Board, Position, TwoHeapGame};
@@ -125,26 +124,12 @@ pub fn ryuo_nim_values(game: &TwoHeapGame, p: u64, board: &Board) -> Result<Weig
 
 impl<Value> Comparison<Value> {
     fn verdict(&self) -> Verdict {
-        match self.first_mismatch {
-            Some(_) => Verdict::Refuted,
-            None if self.agreeing == 0 => Verdict::Undecided,
-            None => Verdict::Supported,
-        }
+        Verdict::of_comparison(self.agreeing, self.first_mismatch.is_some())
     }
 
     /// `results` says what was compared, and `tell` puts a mismatch as a sentence.
     fn explain(&self, results: &str, tell: fn(&PositionMismatch<Value>) -> String) -> Explanation {
-        let count = grouped(self.agreeing);
-        let mut explanation = Explanation::default();
-        explanation.lines.push(match &self.first_mismatch {
-            Some(mismatch) => format!("The first {count} {results} agree. {}", tell(mismatch)),
-            None if self.agreeing == 0 => {
-                explanation.remedies.push(Remedy::Raise(Setting::Bound));
-                format!("There are no {results} to compare.")
-            }
-            None => format!("The {results} agree: {count} in all."),
-        });
-        explanation
+        Explanation::of_comparison(results, self.agreeing, self.first_mismatch.as_ref().map(tell))
     }
 }
 
