@@ -62,7 +62,7 @@ list_digests() {
 record_fibonacci() {
     local part
     # An even Fibonacci number, so that the last tooth is whole.
-    solve fibonacci 6557470319842
+    solve fibonacci 1548008755920
     on_store b120904.txt export A120904 --terms 10000
     # In parts, so that a break loses only one of them.
     for part in {0..3}; do
