@@ -108,7 +108,7 @@ fn a_report_opens_with_its_findings_and_is_the_same_from_shards() {
     desk.text("report -o whole.html");
     let page = desk.read("whole.html");
     let place = |text| page.find(text).unwrap();
-    assert!(place("36,088 are cold") < place("<svg") && place("<svg") < place("id=\"verdicts\""));
+    assert!(place("36,088 are terms") < place("<svg") && place("<svg") < place("id=\"verdicts\""));
     assert!(page.contains("(Pond and Howells's bound) <span class=\"verdict\">proved"));
 
     for shard in 0..3 {
@@ -120,7 +120,7 @@ fn a_report_opens_with_its_findings_and_is_the_same_from_shards() {
     }
     desk.text("merge 2.json 0.json 1.json --store fibonacci.coldheap -o merged.html");
     assert_eq!(desk.read("merged.html"), page);
-    assert!(desk.text("merge 0.json 1.json 2.json").contains("36,088 are cold"));
+    assert!(desk.text("merge 0.json 1.json 2.json").contains("36,088 are terms"));
     desk.text("run --game lucas --nim --to 2e5");
     desk.says(2, "merge 0.json 1.json 2.json --store lucas.coldheap", "not of the results");
     desk.says(2, "report --game cubes --to 100 --shard 0/2", "make a store");

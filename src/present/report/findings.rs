@@ -23,7 +23,7 @@ impl Report<'_> {
         let Figures { terms, density, odd_share, .. } = self.figures().overall;
         Some(match density.zip(odd_share) {
             Some((density, odd_share)) => format!(
-                "Of these heaps {} are cold, or {}, and {} of those are odd.",
+                "Of these heaps {} are terms, or {}, and {} of the terms are odd.",
                 grouped(terms),
                 percent(density),
                 percent(odd_share)
