@@ -3,7 +3,7 @@
 #
 #   scripts/records.sh WORK [RECORD...]
 #
-# WORK is a folder with 25 GB free. Each record is made in a folder of its own there. When it is whole, its
+# WORK is a folder with 30 GB free. Each record is made in a folder of its own there. When it is whole, its
 # output is copied to results/ and its store is deleted. A record that results/ has already is skipped, so
 # delete its folder to make it again. Without a RECORD the script does them all.
 #
@@ -78,7 +78,7 @@ nim_values() {
     on_store stats.json stats --nim --json
 }
 
-record_fibonacci-nim() { nim_values fibonacci 5e11 A019307; }
+record_fibonacci-nim() { nim_values fibonacci 1e12 A019307; }
 record_squares-nim() { nim_values squares 2^26 A297963; }
 record_primes-nim() { nim_values primes 1e10 A355557; }
 record_factorials-nim() { nim_values factorials 2e11 A355556; }
