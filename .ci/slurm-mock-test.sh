@@ -30,13 +30,15 @@ sbatch*)
     ;;
 scancel*) sed -i "/^${!#}\$/d" "queue-$cluster" ;;
 squeue*%F) [[ ${SQUEUE_STATES-} ]] || { echo "CLUSTER: $cluster" && cat "queue-$cluster"; } ;;
-squeue*%L) echo 10:00 ;;
+squeue*%L) echo "${LEFT-10:00}" ;;
+squeue*tres-alloc*) echo "${ALLOCATED-}" ;;
+scontrol*config) echo "${CONFIG-}" ;;
 squeue*%T) echo "$STATE" ;;
 coldheap\ run*--json*)
     [[ ${SIGNAL-} ]] || exit 0
     trap 'exit 143' TERM
     kill "-$SIGNAL" "$PPID"
-    for _ in {1..600}; do /bin/sleep 0.05; done
+    for _ in $(seq "${TICKS-600}"); do /bin/sleep 0.05; done
     ;;
 esac
 MOCK
@@ -76,7 +78,7 @@ submit() {
 
 run_job() {
     afresh
-    SLURM_JOB_ID=7 bash "$scripts/job.sbatch" run coldheap . store auto 10
+    SLURM_JOB_ID=7 bash "$scripts/job.sbatch" run coldheap . store auto 10 "$@"
 }
 
 # All five jobs and the release go to the cluster that took the run.
@@ -127,6 +129,18 @@ SLURM_MEM_PER_NODE=600 SLURM_MEM_PER_CPU=9000 exits 0 run_job
 says '--memory 144M'
 SLURM_MEM_PER_NODE=456 exits 2 run_job
 says "raise sbatch's --mem"
+# --mem=0 sets neither variable.
+ALLOCATED=cpu=64,mem=187.50G,node=1 exits 0 run_job
+says '--memory 191544M'
+ALLOCATED=cpu=64,mem=1M,node=1 exits 0 run_job
+called 0 --memory
+
+# A warning that comes early is left to the run's own time limit. Any other ends a run without a bound.
+SIGNAL=USR1 LEFT=1:00 TICKS=20 STATE=RUNNING exits 0 run_job --to 5
+called 0 requeue
+SIGNAL=USR1 STATE=RUNNING exits 0 run_job --to=MAX
+says 'has ended a run without a bound'
+called 0 requeue
 
 # A cancelled run is not requeued, but a failed squeue is no cancellation.
 SIGNAL=TERM STATE=COMPLETING exits 143 run_job
@@ -152,4 +166,16 @@ SIGNAL=USR1 STATE=RUNNING SLURM_JOB_ID=7 SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_I
     exits 143 bash "$scripts/job.sbatch" games coldheap . store auto 10 games 2
 called 1 'coldheap run .*--shard 1/2'
 called 1 'scontrol requeue 7_1'
+
+# More games than an array may have tasks share the tasks.
+afresh
+seq 2000 >games
+CONFIG='MaxArraySize            = 500' exits 0 "$scripts/submit.sh" --games games --dir store -- --to 5
+called 1 'sbatch.*--array=0-499 .* games '
+afresh
+exits 0 "$scripts/submit.sh" --games games --dir store -- --to 5
+called 1 'sbatch.*--array=0-1000 .* games '
+afresh
+CONFIG='SchedulerParameters = defer,max_array_tasks=4' exits 2 submit --shards 5
+says 'allows 4 tasks'
 echo "ok: the scripts pass with mock Slurm commands"

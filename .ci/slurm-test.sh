@@ -42,6 +42,8 @@ SLURM_MEM_PER_CPU=500 "$submit" --store 'no store' --results bad --shards 2 --co
 printf '# three games\npell = rec:2,1:1,2\nno such game\nn^2+1\n' >games.txt
 "$submit" --games games.txt --dir night --coldheap "$COLDHEAP" --sbatch --mem=600M -- --to 1e6 >night.jobs
 
+"$submit" --store whole --shards 1 --coldheap "$COLDHEAP" --sbatch --mem=0 -- --to 1e6 >whole.jobs
+
 "$COLDHEAP" run --quiet --json --store unbroken --to "$bound" >unbroken.json
 deadline=$((SECONDS + 240))
 while queue=$(squeue --noheader) && [[ $queue ]]; do
@@ -72,6 +74,9 @@ same equidistribution check equidistribution --moduli=3,5
 shows "$(job night.jobs compare)" JobState=COMPLETED
 grep -q '"line":3' night.results/games-1.json || fail "the bad line is not named"
 [[ $(grep -c ',1000000,' night.results/compare.csv) == 2 ]] || fail "the games were not compared"
+
+node_memory=$(sinfo --noheader --format=%m)
+grep -q -- "--memory $((node_memory - 456))M" whole.results/logs/run-*.log || fail "--mem=0 is not the whole node"
 
 # A run that fails is not requeued, and leaves nothing pending.
 shows "$(job bad.jobs run)" Restarts=0

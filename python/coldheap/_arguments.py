@@ -49,6 +49,12 @@ def natural_or_none(x: SupportsIndex | None, what: str, bits: int = 64) -> int |
 def naturals(numbers: Iterable[SupportsIndex], what: str) -> list[int]:
     if not is_many(numbers):
         raise TypeError(f"{what} must be a list of integers, not {reprlib.repr(numbers)}")
+    if getattr(numbers, "ndim", 1) > 1:
+        # To iterate over a DataFrame would give the labels of its columns.
+        table = np.asarray(numbers, dtype=object)
+        if table.shape[1:] != (1,):
+            raise TypeError(f"{what} must be one column, not a table of shape {table.shape}")
+        numbers = table[:, 0].tolist()
     return [natural(number, f"each of {what}") for number in islice(numbers, _MOST_LISTED)]
 
 

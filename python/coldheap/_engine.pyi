@@ -104,6 +104,7 @@ def check_equidistribution(
     heaps: tuple[int, int],
     moduli: list[int] | None,
     tolerance: float | None,
+    nim: bool,
     settings: Settings,
 ) -> str: ...
 def check_density(store: Store, heaps: tuple[int, int], settings: Settings) -> str: ...

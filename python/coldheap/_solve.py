@@ -1,7 +1,8 @@
 """The functions that solve a game.
 
 Each takes `threads` (by default, all cores), `memory` (bytes to work in; by default 1 GiB) and
-`progress` (by default, shown in a terminal or a notebook). Ctrl-C stops it.
+`progress` (by default, shown in a terminal or a notebook). Ctrl-C stops it, if it was called from the
+main thread: Python gives signals to no other.
 """
 
 from __future__ import annotations

@@ -32,7 +32,7 @@ _KEYWORDS_OF_CLAIMS = {
     "plouffe": (),
     "gf": ("expression",),
     "recurrence": ("max_order",),
-    "equidistribution": ("lo", "moduli", "tolerance"),
+    "equidistribution": ("lo", "moduli", "tolerance", "nim"),
     "density": ("lo",),
 }
 
@@ -85,6 +85,7 @@ class Store:
     def _take(self, opened: _engine.Store, folder: Path | None, resources: Resources) -> None:
         self._opened, self._folder, self._resources = opened, folder, resources
         self.game, self.bound, self.nim_bound = opened.game.name, opened.bound, opened.nim_bound
+        self._may_warn = bool(opened.game.warnings(opened.bound))
 
     def __repr__(self) -> str:
         return f"<Store of {self.game} up to {self.bound} in {self._folder or 'memory'}>"
@@ -96,7 +97,7 @@ class Store:
         return partial(type(self), **self._resources._asdict()), (self._folder,)
 
     def __contains__(self, heap: SupportsIndex) -> bool:
-        return self._opened.is_cold(asked(heap))
+        return bool(self._ask(asked(heap), self._opened.is_cold, self._opened.is_cold_each))
 
     @overload
     def is_cold(self, x: Iterable[Any]) -> NDArray[np.bool_]: ...
@@ -122,7 +123,7 @@ class Store:
         >>> coldheap.run("fibonacci", 1000).term(np.arange(4))
         array([ 0,  4, 10, 14], dtype=uint64)
         """
-        return self._ask(n, self._opened.term, self._opened.term_each)
+        return self._ask(n, self._opened.term, self._opened.term_each, answers_are_heaps=True)
 
     @overload
     def count(self, x: Iterable[Any]) -> NDArray[np.uint64]: ...
@@ -143,7 +144,9 @@ class Store:
     def cold(self, lo: SupportsIndex, hi: SupportsIndex) -> NDArray[np.uint64]:
         """The cold heaps with lo <= heap <= hi, ascending. Heap 0 is cold."""
         with self._resources.settings() as settings:
-            return self._opened.cold(asked(lo), asked(hi), settings)
+            heaps = self._opened.cold(asked(lo), asked(hi), settings)
+        self._warn_up_to(asked(hi), stacklevel=3)
+        return heaps
 
     def values(self, lo: SupportsIndex, hi: SupportsIndex) -> NDArray[np.uint32]:
         """The nim-values of the heaps with lo <= heap <= hi.
@@ -153,11 +156,13 @@ class Store:
         array([0, 1, 2, 3, 4, 5, 0], dtype=uint32)
         """
         with self._resources.settings() as settings:
-            return self._opened.values(asked(lo), asked(hi), settings)
+            values = self._opened.values(asked(lo), asked(hi), settings)
+        self._warn_up_to(asked(hi), stacklevel=3)
+        return values
 
     def info(self, hi: SupportsIndex | None = None) -> dict[str, Any]:
         """The counts and digests up to `hi` or the bound, with the keys of `coldheap info --json`."""
-        return dict(json.loads(self._opened.info(self._heaps(0, hi)[1])))
+        return _warned_of(json.loads(self._opened.info(self._heaps(0, hi)[1])), stacklevel=3)
 
     def stats(
         self,
@@ -203,13 +208,15 @@ class Store:
         max_order: SupportsIndex | None = None,
         moduli: Iterable[SupportsIndex] | None = None,
         tolerance: float | None = None,
+        nim: bool | None = None,
     ) -> dict[str, Any]:
         """Checks a claim on the heaps up to `hi`, and gives the keys of `coldheap check --json`.
 
         "plouffe"           Plouffe's generating function for the Fibonacci game
         "gf"                the rational generating function `expression`
         "recurrence"        a linear recurrence, of an order up to `max_order`
-        "equidistribution"  an even spread over the classes of `moduli`, within `tolerance`
+        "equidistribution"  an even spread over the classes of `moduli`, within `tolerance`;
+                            with `nim`, for the heaps of each nim-value
         "density"           the density, or for the Fibonacci game its bound
 
         The last two can start at a heap `lo`.
@@ -223,7 +230,7 @@ class Store:
         """
         if claim not in _KEYWORDS_OF_CLAIMS:
             raise InputError(f"{claim!r} is no claim; give one of {', '.join(_KEYWORDS_OF_CLAIMS)}")
-        keywords = {"expression": expression, "lo": lo, "max_order": max_order}
+        keywords = {"expression": expression, "lo": lo, "max_order": max_order, "nim": nim}
         for keyword, value in (keywords | {"moduli": moduli, "tolerance": tolerance}).items():
             if value is not None and keyword not in _KEYWORDS_OF_CLAIMS[claim]:
                 raise TypeError(f"the claim {claim!r} takes no {keyword}; leave it out")
@@ -237,7 +244,7 @@ class Store:
             return self._result(_engine.check_density, heaps)
         if claim == "equidistribution":
             listed = None if moduli is None else naturals(moduli, "moduli")
-            return self._result(_engine.check_equidistribution, heaps, listed, tolerance)
+            return self._result(_engine.check_equidistribution, heaps, listed, tolerance, bool(nim))
         if claim == "recurrence":
             return self._result(
                 _engine.check_recurrence, heaps[1], natural_or_none(max_order, "max_order", 32)
@@ -282,7 +289,9 @@ class Store:
             "frequency": None if frequency is None else str(frequency),
         }
         with self._resources.settings() as settings:
-            return Plot(_engine.plot(self._opened, kind, self._heaps(lo, hi), options, settings))
+            plot = Plot(_engine.plot(self._opened, kind, self._heaps(lo, hi), options, settings))
+        self._warn_up_to(self._heaps(lo, hi)[1], stacklevel=3)
+        return plot
 
     def _heaps(self, lo: SupportsIndex, hi: SupportsIndex | None) -> tuple[int, int]:
         first, last = asked(lo), self.bound if hi is None else asked(hi)
@@ -290,13 +299,38 @@ class Store:
             raise InputError(f"the first heap, {first}, is past the last, {last}; lower it")
         return first, last
 
-    def _ask(self, x: Any, one: Callable[[int], Any], many: Callable[..., NDArray[Any]]) -> Any:
-        if not is_many(x):
-            return one(asked(x))
-        questions = asked_array(x)
-        with self._resources.settings() as settings:
-            return many(questions.ravel(), settings).reshape(questions.shape)
+    def _warn_up_to(self, last_heap: int, stacklevel: int) -> None:
+        """Warns if an answer that rests on the heaps up to there passes a file's largest move."""
+        if self._may_warn:
+            for warning in self._opened.game.warnings(last_heap):
+                warnings.warn(warning, stacklevel=stacklevel)
+
+    def _ask(
+        self,
+        x: Any,
+        one: Callable[[int], Any],
+        many: Callable[..., NDArray[Any]],
+        answers_are_heaps: bool = False,
+    ) -> Any:
+        if is_many(x):
+            x = asked_array(x)
+            with self._resources.settings() as settings:
+                answer = many(x.ravel(), settings).reshape(x.shape)
+        else:
+            x = asked(x)
+            answer = one(x)
+        if self._may_warn:
+            heaps = np.asarray(answer if answers_are_heaps else x, np.uint64)
+            self._warn_up_to(int(heaps.max(initial=0)), stacklevel=4)
+        return answer
 
     def _result(self, call: Callable[..., str], *arguments: object) -> dict[str, Any]:
         with self._resources.settings() as settings:
-            return dict(json.loads(call(self._opened, *arguments, settings)))
+            return _warned_of(json.loads(call(self._opened, *arguments, settings)), stacklevel=4)
+
+
+def _warned_of(result: dict[str, Any], stacklevel: int) -> dict[str, Any]:
+    """The result, once each of its warnings has been given."""
+    for warning in result.get("warnings", []):
+        warnings.warn(warning, stacklevel=stacklevel)
+    return result

@@ -85,10 +85,11 @@ pub fn check_equidistribution(
     heaps: Heaps,
     moduli: Option<Vec<u64>>,
     tolerance: Option<f64>,
+    nim: bool,
     settings: &Settings,
 ) -> PyResult<String> {
     settings.watching(py, |control| {
-        let claim = EquidistributionClaim::new(range(heaps));
+        let claim = EquidistributionClaim::new(range(heaps)).nim(nim);
         let claim = moduli.into_iter().fold(claim, EquidistributionClaim::moduli);
         let claim = tolerance.into_iter().fold(claim, EquidistributionClaim::tolerance);
         Ok(json(&claim.check(&store.0, control)?))

@@ -112,7 +112,12 @@ impl Settings {
                 attended = py.check_signals().and_then(|()| self.show(py, step));
             }
             stop.store(true, Ordering::Relaxed);
-            let result = py.detach(|| worker.join()).expect("panics are caught");
+            let result = py.detach(|| {
+                let result = worker.join().expect("panics are caught");
+                // The allocator keeps what the work has freed until it is asked to give it back.
+                mimalloc::collect(true);
+                result
+            });
             attended?;
             result.map_err(|failure| failure.raised(py))
         })

@@ -4,7 +4,7 @@ use crate::arrays;
 use crate::call::{Result, Settings, briefly, json};
 use crate::store::Store;
 use coldheap::claims::PeriodClaim;
-use coldheap::{Activity, Control, Run};
+use coldheap::{Control, Run};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -55,10 +55,7 @@ impl Game {
     }
 
     fn in_memory(&self, bound: u64, nim: bool, control: &Control) -> Result<coldheap::Store> {
-        let store = self.run(bound, nim, control).in_memory()?;
-        // A run that is stopped gives what it has, where this call must fail.
-        control.report(Activity::SolvingOutcomes, bound, bound)?;
-        Ok(store)
+        Ok(self.run(bound, nim, control).in_memory()?)
     }
 }
 
@@ -90,6 +87,7 @@ pub fn cold<'py>(
 ) -> PyResult<Bound<'py, PyArray1<u64>>> {
     let heaps = settings.watching(py, |control| {
         arrays::require_room_for::<u64>(game.game.fewest_cold_heaps(bound))?;
+        game.run(bound, false, control).require_room_in_memory()?;
         // Their true number is known only once they are found. So where there might be too many, lower
         // bounds are tried first.
         let most_heaps = arrays::most_bytes() / size_of::<u64>() as u64;

@@ -11,6 +11,10 @@ set -euo pipefail
 # and slurmstepd, which counts towards the job, up to 200.
 readonly SLACK=$((256 + 200))
 
+# Slurm may send its warning a minute before the 30 s or so that were asked for. A run whose own time
+# limit ends within this many seconds is left to that.
+readonly EARLY_WARNING=120
+
 # Inherited from the submitter, these would turn squeue and scontrol to another cluster, or hide this job.
 unset SLURM_CLUSTERS "${!SQUEUE_@}"
 
@@ -22,6 +26,18 @@ say() {
     echo "$(date '+%F %T') $*" >&2
 }
 
+# Prints the MiB that Slurm has allocated to this job, or 0 if it does not tell.
+allocated_memory() {
+    local resources
+    resources=$(squeue --noheader --jobs="$job" --Format=tres-alloc:200) || true
+    if [[ $resources =~ (^|,)mem=([0-9.]+)([MGT]) ]]; then
+        awk -v size="${BASH_REMATCH[2]}" -v unit="${BASH_REMATCH[3]}" \
+            'BEGIN { printf "%d\n", size * 1024 ^ (index("MGT", unit) - 1) }'
+    else
+        echo 0
+    fi
+}
+
 # Sets `granted` to the options that keep coldheap within the allocation.
 read_grant() {
     local threads=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
@@ -30,6 +46,12 @@ read_grant() {
     # Slurm sets only one of the two, and submit.sh passes on neither. If a site adds the other, the
     # smaller is safe.
     if ((by_cpu > 0 && (memory == 0 || by_cpu < memory))); then memory=$by_cpu; fi
+    # With --mem=0 it sets neither, and grants all that the node has.
+    if ((memory == 0)); then
+        memory=$(allocated_memory)
+        # A node whose memory Slurm does not manage is said to have 1M.
+        ((memory > 1)) || memory=0
+    fi
     granted=(--threads "$threads")
     ((memory > 0)) || return 0
     if ((memory <= SLACK)); then
@@ -72,17 +94,35 @@ stop_run() {
     [[ -z $child ]] || kill -TERM "$child" 2>/dev/null || true
 }
 
+# Stops the run, unless it will soon stop by itself, and in time.
+heed_warning() {
+    local own_left=$((${deadline:-0} - SECONDS)) left
+    if [[ $deadline ]] && ((own_left > 0 && own_left <= EARLY_WARNING)); then
+        left=$(seconds_left) || true
+        ((${left:-0} <= own_left)) || return 0
+    fi
+    stop_run
+}
+
+# Whether these options of `coldheap run` have no bound.
+is_to_max() {
+    local words=" $* "
+    [[ ${words,,} =~ \ --to[\ =]max\  ]]
+}
+
 # run NAME MARGIN MAX-REQUEUES RUN-OPTION...: the result goes into NAME.json.
 run() {
     local name=$1 margin=$2 max_requeues=$3 requeues=${SLURM_RESTART_COUNT:-0}
-    local left child='' signalled='' terminated='' code=0 draft=$folder/$1.$job.part
-    trap stop_run USR1
+    local left deadline='' child='' signalled='' terminated='' code=0 draft=$folder/$1.$job.part
+    trap heed_warning USR1
     trap 'terminated=yes; stop_run' TERM
     read_grant
     left=$(seconds_left) || true
     if [[ $left ]]; then
         [[ $margin != auto ]] || margin=$((left > 3000 ? 300 : left / 10))
-        granted+=(--time-limit "$((left > margin ? left - margin : 1))s")
+        left=$((left > margin ? left - margin : 1))
+        deadline=$((SECONDS + left))
+        granted+=(--time-limit "${left}s")
     fi
     say "run, after $requeues requeues, with ${granted[*]}"
     "$program" run --json "${granted[@]}" "${@:4}" >"$draft" &
@@ -96,6 +136,10 @@ run() {
     say "the run exited with $code"
     ((code == 75 || code == 143)) || exit "$code"
 
+    if ((code == 143)) && [[ -z $terminated ]] && is_to_max "${@:4}"; then
+        say "the warning signal has ended a run without a bound"
+        exit 0
+    fi
     if ((code == 143)) && is_ending; then
         exit "$code"
     fi

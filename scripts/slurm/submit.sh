@@ -12,7 +12,7 @@ Usage: submit.sh --store DIR [OPTION...] [-- OPTIONS OF `coldheap run`]
   --games FILE           run each game of this file as a task of an array, then compare them
   --dir DIR              the folder for the stores of --games
   --results DIR          results and logs [default: the store's path plus .results]
-  --shards N             tasks in each job array [default: 8, or one for each game]
+  --shards N             tasks in each job array [default: 8, or one for each game, as far as Slurm allows]
   --coldheap PATH        the program [default: coldheap, from PATH]
   --margin SECONDS       stop the run this long before its wall-time limit
                          [default: a tenth of the time, at most 300]
@@ -36,7 +36,7 @@ refuse() {
     exit 2
 }
 
-store='' games='' dir='' results='' shards='' coldheap=coldheap margin=auto max_requeues=1000
+count=8 store='' games='' dir='' results='' shards='' coldheap=coldheap margin=auto max_requeues=1000
 every=() run=() array=() verify=() stats=() equidistribution=()
 while (($#)); do
     case $1 in
@@ -70,12 +70,11 @@ if [[ $games$dir ]]; then
     [[ -f $games ]] || refuse "$games is no file; give --games a file with a game on each line"
     games=$(realpath -- "$games") store=$dir
     # The tasks deal the games out among themselves, so a count that is off loses none.
-    shards=${shards:-$(tr -d '\0' <"$games" | tr '\r' '\n' | grep -acvE '^[[:space:]]*(#|$)')} ||
+    count=$(tr -d '\0' <"$games" | tr '\r' '\n' | grep -acvE '^[[:space:]]*(#|$)') ||
         refuse "there is no game in $games"
 fi
-shards=${shards:-8}
 [[ $store ]] || refuse "give the store's folder with --store; see --help"
-[[ $shards =~ ^[1-9][0-9]{0,6}$ ]] || refuse "--shards takes a number from 1 up, not '$shards'"
+[[ $shards =~ ^([1-9][0-9]{0,6})?$ ]] || refuse "--shards takes a number from 1 up, not '$shards'"
 [[ $margin =~ ^(auto|[1-9][0-9]{0,3})$ ]] || refuse "--margin takes 1 to 9999 seconds, not '$margin'"
 [[ $max_requeues =~ ^(0|[1-9][0-9]{0,8})$ ]] || refuse "--max-requeues takes a number, not '$max_requeues'"
 for word in "$@" "${verify[@]}" "${stats[@]}" "${equidistribution[@]}"; do
@@ -111,6 +110,27 @@ unset "${!SQUEUE_@}" "${!SCANCEL_@}"
 on_cluster() {
     env -u SLURM_CLUSTERS "$2" ${1:+"--clusters=$1"} "${@:3}"
 }
+
+# Prints the most tasks that an array may have on any cluster that the jobs could go to.
+largest_array() {
+    local named=${SLURM_CLUSTERS-} word cluster clusters
+    for word in "${every[@]}" "${run[@]}"; do
+        case $word in
+        --clusters=*) named=${word#*=} ;;
+        -M?*) named=${word#-M} ;;
+        esac
+    done
+    IFS=, read -ra clusters <<<"$named"
+    for cluster in "${clusters[@]:-}"; do
+        on_cluster "$cluster" scontrol show config || true
+    done | grep -oiE '(MaxArraySize *= *|max_array_tasks=)[0-9]+' | grep -oE '[0-9]+$' | sort -n | sed -n 1p
+}
+
+# Where Slurm does not tell, its default is assumed.
+most_tasks=$(largest_array) || most_tasks=1001
+((most_tasks > 0)) || refuse "this Slurm allows no job arrays; submit \`coldheap run\` with sbatch yourself"
+shards=${shards:-$((count < most_tasks ? count : most_tasks))}
+((shards <= most_tasks)) || refuse "this Slurm allows $most_tasks tasks in an array; lower --shards"
 
 # The jobs of the store's last submission, a line each as sbatch prints them: JOB or JOB;CLUSTER.
 # The file lies beside the store, where every submission finds it whatever its --results.

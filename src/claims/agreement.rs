@@ -35,7 +35,8 @@ pub struct Mismatch {
 }
 
 /// The first mismatch that the heaps up to `bound` show. The coefficient of z^`first_power` is
-/// compared with term 1, the next with term 2, and so on.
+/// compared with term 1, the next with term 2, and so on. Past the last of those terms, a coefficient
+/// is wrong if it could be no term at all.
 pub fn first_mismatch(
     store: &Store,
     bound: u64,
@@ -45,9 +46,8 @@ pub fn first_mismatch(
 ) -> Result<Option<Mismatch>> {
     let mut coefficients = Expansion::of(series).skip(first_power);
     let mut index = 1;
-    let mut last_term = 0;
     for (actual, claimed) in terms(store, bound)?.zip(&mut coefficients) {
-        last_term = actual?;
+        let last_term = actual?;
         if index % TERMS_BETWEEN_REPORTS == 1 {
             control.report(Activity::Reading, last_term, bound)?;
         }
@@ -56,14 +56,38 @@ pub fn first_mismatch(
         }
         index += 1;
     }
-    // The heaps from the last term to the bound are hot, and the next coefficient may be one of them.
-    let is_hot = |heap| last_term < heap && heap <= bound;
-    match coefficients.next() {
-        Some(claimed) if claimed.heap().is_some_and(is_hot) => {
-            Ok(Some(Mismatch { index, claimed, actual: store.select(index, 0..2)? }))
+    // Every later term lies past the bound, and past the term before it.
+    let mut least = bound + 1;
+    for (later, claimed) in (index..index + ENOUGH_TERMS).zip(coefficients) {
+        match claimed.heap() {
+            Some(heap) if heap >= least => least = heap.saturating_add(1),
+            None if claimed.is_past_every_heap() => break,
+            // A polynomial says that the terms end, as those of some games do.
+            Some(0)
+                if series.is_zero_from(first_power as u64 + later - 1)
+                    && !has_term(store, later)? =>
+            {
+                break;
+            }
+            _ => {
+                return Ok(Some(Mismatch {
+                    index: later,
+                    claimed,
+                    actual: store.select(later, 0..2)?,
+                }));
+            }
         }
-        _ => Ok(None),
     }
+    Ok(None)
+}
+
+/// Whether term `index` is known to exist, perhaps past the store.
+fn has_term(store: &Store, index: u64) -> Result<bool> {
+    // Finite sets and named games have ever wider gaps between their moves, and so no last term.
+    let game = store.game();
+    Ok(!game.is_user_defined()
+        || game.fewest_cold_heaps(u64::MAX) > index
+        || store.count(store.bound())? >= index)
 }
 
 /// What is known of the terms past the bound, once all those up to it agree with a series.

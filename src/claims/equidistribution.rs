@@ -7,7 +7,10 @@
 
 use super::{Finding, Verdict};
 use crate::game::GameNames;
-use crate::stats::{Residues, RowStarts, StatsRequest, default_moduli, residues, validate_moduli};
+use crate::stats::{
+    Residues, RowStarts, StatsRequest, default_moduli, residues, residues_by_nim_value,
+    validate_moduli,
+};
 use crate::wording::joined;
 use crate::work::Merge;
 use crate::{Control, Error, Result, Store, Warning};
@@ -39,6 +42,23 @@ pub struct EquidistributionClaim {
     pub(super) heaps: Range<u64>,
     moduli: Vec<u64>,
     tolerance: f64,
+    pub(super) nim: bool,
+}
+
+/// What is counted for the claim.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ResidueCounts {
+    /// The terms of each decade.
+    pub decades: Vec<Residues>,
+    /// The heaps of each nim-value, if the claim is about those.
+    pub nim: Vec<Residues>,
+}
+
+impl Merge for ResidueCounts {
+    fn merge(&mut self, later: Self) {
+        self.decades.merge(later.decades);
+        self.nim.merge(later.nim);
+    }
 }
 
 /// The counts in the residue classes, and how even they are.
@@ -61,6 +81,23 @@ pub struct EquidistributionEvidence {
     pub moduli: Vec<ModulusEvidence>,
     /// The least even modulus up to each power of 10 and the bound, once there are terms.
     pub decades: Vec<WorstDeviation>,
+    /// Each nim-value that occurs, if the claim is about those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nim: Vec<NimValueEvidence>,
+}
+
+/// How evenly the heaps of one nim-value fall. Heap 0 is left out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NimValueEvidence {
+    /// The nim-value.
+    pub value: u32,
+    /// How many heaps have it.
+    pub heaps: u64,
+    /// The verdict for this value alone.
+    pub verdict: Verdict,
+    /// Each modulus, in the order given. These have no decades.
+    pub moduli: Vec<ModulusEvidence>,
 }
 
 /// The counts for one modulus.
@@ -116,7 +153,12 @@ impl EquidistributionClaim {
 
     /// The claim for the terms among `heaps`, modulo each odd number from 3 to 99, to within 5%.
     pub fn new(heaps: Range<u64>) -> Self {
-        Self { heaps, moduli: default_moduli(), tolerance: Self::DEFAULT_TOLERANCE }
+        Self { heaps, moduli: default_moduli(), tolerance: Self::DEFAULT_TOLERANCE, nim: false }
+    }
+
+    /// Whether the claim is made of the heaps of each nim-value, and not of the terms alone.
+    pub fn nim(self, nim: bool) -> Self {
+        Self { nim, ..self }
     }
 
     /// The moduli. Each must be at least 2, and their sum at most 200,000.
@@ -135,33 +177,43 @@ impl EquidistributionClaim {
         store: &Store,
         control: &Control,
     ) -> Result<Finding<EquidistributionEvidence>> {
-        let decades = self.measure(store, &self.heaps, control)?;
+        let counts = self.measure(store, &self.heaps, control)?;
         let warnings = store.game().warnings(self.heaps.end - 1);
-        Ok(self.judge(&store.game().names(), warnings, decades))
+        Ok(self.judge(&store.game().names(), warnings, counts))
     }
 
-    /// For each decade of the claim's heaps, the counts of those terms that lie in `part`.
+    /// The request for statistics that reads the same heaps.
+    pub(super) fn request(&self) -> StatsRequest {
+        StatsRequest::over(self.heaps.clone()).nim(self.nim)
+    }
+
+    /// The counts of those of the claim's heaps that lie in `part`.
     pub(crate) fn measure(
         &self,
         store: &Store,
         part: &Range<u64>,
         control: &Control,
-    ) -> Result<Vec<Residues>> {
-        let _ = StatsRequest::over(self.heaps.clone()).fitted_to(store)?;
+    ) -> Result<ResidueCounts> {
+        let _ = self.request().fitted_to(store)?;
         validate_moduli(&self.moduli)?;
         if !(self.tolerance > 0.0 && self.tolerance <= 1.0) {
             let fault = format!("a tolerance of {} is not above 0 and at most 1", self.tolerance);
             return Err(Error::invalid(fault).advise("give a share such as 0.05"));
         }
-        residues(store, &RowStarts::decades().intervals(&self.heaps), part, &self.moduli, control)
+        let decades = RowStarts::decades().intervals(&self.heaps);
+        let by_value = || residues_by_nim_value(store, part, &self.moduli, control);
+        Ok(ResidueCounts {
+            nim: self.nim.then(by_value).transpose()?.unwrap_or_default(),
+            decades: residues(store, &decades, part, &self.moduli, control)?,
+        })
     }
 
-    /// The finding for the game with these `names`, from the counts of all the heaps by decade.
+    /// The finding for the game with these `names`, from the counts of all the heaps.
     pub(crate) fn judge(
         &self,
         names: &GameNames,
         warnings: Vec<Warning>,
-        decades: Vec<Residues>,
+        ResidueCounts { decades, nim }: ResidueCounts,
     ) -> Finding<EquidistributionEvidence> {
         let mut total = Residues::new();
         let mut history = Vec::new();
@@ -174,12 +226,16 @@ impl EquidistributionClaim {
                 deviations: total.iter().map(|counts| max_relative_deviation(counts)).collect(),
             });
         }
-        let of_modulus = |(place, counts): (usize, Vec<u64>)| ModulusEvidence {
-            modulus: counts.len() as u64,
-            max_relative_deviation: max_relative_deviation(&counts),
-            verdict: judge_modulus(&counts, self.tolerance),
+        let of_modulus = |(place, counts)| ModulusEvidence {
             decades: history.iter().map(|total| total.deviation(place)).collect(),
-            counts,
+            ..self.modulus_evidence(counts)
+        };
+        let of_value = |(value, counts): (u32, Residues)| {
+            let heaps = counts[0].iter().sum();
+            let moduli: Vec<_> =
+                counts.into_iter().map(|each| self.modulus_evidence(each)).collect();
+            let verdict = weakest(moduli.iter().map(|modulus| modulus.verdict));
+            (heaps > 0).then_some(NimValueEvidence { value, heaps, verdict, moduli })
         };
         let evidence = EquidistributionEvidence {
             game: names.game.clone(),
@@ -189,20 +245,38 @@ impl EquidistributionClaim {
             tolerance: self.tolerance,
             moduli: total.into_iter().enumerate().map(of_modulus).collect(),
             decades: history.iter().filter_map(|total| total.worst(&self.moduli)).collect(),
+            nim: (0..).zip(nim).filter_map(of_value).collect(),
         };
-        // The claim is only as good as its weakest modulus.
-        let verdict = [Verdict::Unsupported, Verdict::Undecided]
-            .into_iter()
-            .find(|&verdict| evidence.moduli.iter().any(|modulus| modulus.verdict == verdict))
-            .unwrap_or(Verdict::Supported);
+        let of_moduli = evidence.moduli.iter().map(|modulus| modulus.verdict);
+        let verdict = weakest(of_moduli.chain(evidence.nim.iter().map(|value| value.verdict)));
         let moduli = match self.moduli == default_moduli() {
             true => "each odd number from 3 to 99".into(),
             false => joined(&self.moduli, ", "),
         };
+        let what = if self.nim { "the heaps of each nim-value" } else { "the terms" };
         let claim =
-            format!("the terms of the game {} are equidistributed modulo {moduli}", names.shown());
+            format!("{what} of the game {} are equidistributed modulo {moduli}", names.shown());
         Finding { claim, verdict, evidence, warnings }
     }
+
+    fn modulus_evidence(&self, counts: Vec<u64>) -> ModulusEvidence {
+        ModulusEvidence {
+            modulus: counts.len() as u64,
+            max_relative_deviation: max_relative_deviation(&counts),
+            verdict: judge_modulus(&counts, self.tolerance),
+            decades: Vec::new(),
+            counts,
+        }
+    }
+}
+
+/// A claim is only as good as its weakest part.
+fn weakest(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
+    let is_given = |weak: &Verdict| verdicts.clone().any(|verdict| verdict == *weak);
+    [Verdict::Unsupported, Verdict::Undecided]
+        .into_iter()
+        .find(is_given)
+        .unwrap_or(Verdict::Supported)
 }
 
 impl RunningTotal {

@@ -143,13 +143,13 @@ impl GeneratingFunctionClaim {
         let mismatch = agreement::first_mismatch(store, bound, &self.series, starts_at, control)?;
         let (verdict, last_heap) = match mismatch {
             Some(mismatch) => {
-                evidence.agreeing = mismatch.index - 1;
+                evidence.agreeing = evidence.agreeing.min(mismatch.index - 1);
                 evidence.witness = Some(witness(store, &mismatch)?);
                 evidence.first_mismatch = Some(WrongTerm {
                     index: mismatch.index,
                     claimed: ClaimedTerm::of(&mismatch.claimed),
                     actual: mismatch.actual,
-                    power: evidence.agreeing + starts_at as u64,
+                    power: mismatch.index - 1 + starts_at as u64,
                 });
                 (Verdict::Refuted, mismatch.actual.unwrap_or(store.bound()))
             }
@@ -172,8 +172,10 @@ fn witness(store: &Store, mismatch: &Mismatch) -> Result<Witness> {
     if let Some(actual) = mismatch.actual.filter(|&actual| actual < heap) {
         return Ok(Witness::Skipped { heap: actual, value: 0 });
     }
+    if heap > store.bound() || mismatch.actual == Some(heap) {
+        return Ok(Witness::Descends { heap });
+    }
     // The heap lies under the true term. So it is hot, or else it is an earlier term.
-    debug_assert!(heap <= store.bound());
     let hot = Witness::by_move(store, heap, 0)?;
     Ok(hot.unwrap_or(Witness::Repeated { heap, index: mismatch.index }))
 }

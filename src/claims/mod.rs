@@ -44,8 +44,10 @@ pub use bfile::{
 pub use density::{
     DensityClaim, DensityEvidence, ExactDensity, RatioRow, RatioRows, TermUnderBound,
 };
+pub(crate) use equidistribution::ResidueCounts;
 pub use equidistribution::{
-    Deviation, EquidistributionClaim, EquidistributionEvidence, ModulusEvidence, WorstDeviation,
+    Deviation, EquidistributionClaim, EquidistributionEvidence, ModulusEvidence, NimValueEvidence,
+    WorstDeviation,
 };
 pub use finding::{Finding, Verdict};
 pub use generating_function::{

@@ -77,8 +77,8 @@ pub enum RecurrenceSearch {
     RuledOut { terms: u64 },
     /// The terms neither confirm a recurrence nor rule all out. `terms_to_try` might.
     TooFewTerms { terms_to_try: u64 },
-    /// A recurrence fits every term, but its next value is a hot heap under the bound.
-    NextIsHot { order: usize, heap: Coefficient, terms_to_try: u64 },
+    /// A recurrence fits every term, but a later value of it can be no term.
+    FailsLater { order: usize, value: Coefficient, terms_to_try: u64 },
     /// A recurrence fits every term.
     Found { series: Series, order: usize, outlook: Outlook },
 }
@@ -140,7 +140,7 @@ impl RecurrenceClaim {
                 evidence.refuted_by_terms = Some(*terms);
                 (Verdict::Refuted, store.select(*terms, 0..2)?.unwrap_or(store.bound()))
             }
-            RecurrenceSearch::TooFewTerms { .. } | RecurrenceSearch::NextIsHot { .. } => {
+            RecurrenceSearch::TooFewTerms { .. } | RecurrenceSearch::FailsLater { .. } => {
                 (Verdict::Undecided, bound)
             }
             RecurrenceSearch::Found { series, order, outlook } => {
@@ -193,13 +193,14 @@ fn search(
     };
     // Massey's theorem: if a recurrence of order k first fails at term n, then none of an order
     // under n - k fits the first n terms.
-    Ok(if mismatch.index > (order + max_order) as u64 {
+    let earliest_failure = mismatch.index.min(all_terms + 1);
+    Ok(if earliest_failure > (order + max_order) as u64 {
         RecurrenceSearch::RuledOut { terms: mismatch.index }
     } else if mismatch.index <= all_terms {
         // The candidate fitted this term modulo the prime, but not exactly.
         too_few
     } else {
         let terms_to_try = deciding_terms as u64;
-        RecurrenceSearch::NextIsHot { order, heap: mismatch.claimed, terms_to_try }
+        RecurrenceSearch::FailsLater { order, value: mismatch.claimed, terms_to_try }
     })
 }

@@ -1,8 +1,9 @@
 //! The check of equidistribution in shards: each counts a run of the heaps, and the merged counts
 //! are judged as if one pass had made them.
 
+use super::equidistribution::ResidueCounts;
 use super::{EquidistributionClaim, EquidistributionEvidence, Finding};
-use crate::stats::{Residues, ShardInput};
+use crate::stats::ShardInput;
 use crate::work::{Shard, ShardTask};
 use crate::{Control, Result, Store};
 use serde::{Deserialize, Serialize};
@@ -17,22 +18,21 @@ pub struct EquidistributionTask {
 
 impl ShardTask for EquidistributionTask {
     const COMMAND: &str = "check equidistribution";
-    /// The counts in each decade.
-    type Part = Vec<Residues>;
+    type Part = ResidueCounts;
 }
 
 impl EquidistributionTask {
     pub fn new(store: &Store, claim: EquidistributionClaim) -> Result<Self> {
-        Ok(Self { input: ShardInput::cold_heaps(store, claim.heaps.end - 1)?, claim })
+        Ok(Self { input: ShardInput::of(store, &claim.request())?, claim })
     }
 
-    /// The counts of the terms in the shard's run of heaps.
-    pub fn part(&self, store: &Store, shard: Shard, control: &Control) -> Result<Vec<Residues>> {
+    /// The counts in the shard's run of heaps.
+    pub fn part(&self, store: &Store, shard: Shard, control: &Control) -> Result<ResidueCounts> {
         shard.rows(&self.claim.heaps, |part| self.claim.measure(store, part, control))
     }
 
-    /// The finding from the `decades` that all the parts have been merged into.
-    pub fn finding(&self, decades: Vec<Residues>) -> Finding<EquidistributionEvidence> {
-        self.claim.judge(&self.input.names, self.input.warnings(), decades)
+    /// The finding from the `counts` that all the parts have been merged into.
+    pub fn finding(&self, counts: ResidueCounts) -> Finding<EquidistributionEvidence> {
+        self.claim.judge(&self.input.names, self.input.warnings(), counts)
     }
 }

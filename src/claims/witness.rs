@@ -62,6 +62,12 @@ pub enum Witness {
         #[serde(skip)]
         index: u64,
     },
+    /// A claimed term is no greater than the one claimed before it.
+    #[non_exhaustive]
+    Descends {
+        /// The claimed heap.
+        heap: u64,
+    },
     /// The two terms whose difference is the true gap.
     #[non_exhaustive]
     Gap {

@@ -7,9 +7,11 @@ use super::signals::Stop;
 use super::{Common, advice, exit, run};
 use crate::run::{Batch, BatchEntry};
 use crate::stats::StoreSummary;
-use crate::{Ending, Error, Overview, Result, Shard, Store, wording};
+use crate::{Error, Overview, Result, Shard, Store, wording};
 use serde::Serialize;
 use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 /// What `--json` prints.
 #[derive(Serialize)]
@@ -27,7 +29,7 @@ struct Failure<'a> {
 }
 
 pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u8> {
-    let stop = Stop::on_signals()?;
+    let began = Instant::now();
     let stores = arguments.dir.as_deref().unwrap_or(Path::new(""));
     let mut batch = Batch::read(file, stores, arguments.shard.unwrap_or(Shard::WHOLE))?;
     let tell_of = |entry: &BatchEntry, error: &Error| {
@@ -42,7 +44,10 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
         entry.notes.iter().for_each(note);
         entry.failure().inspect(|error| tell_of(entry, error));
     }
-    batch.run(arguments.time_limit, |entry, limited| {
+    // Until now there was nothing to save, and a signal simply ended the program.
+    let stop = Stop::on_signals()?;
+    let time_left = arguments.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
+    batch.run(time_left, &stop.flag, |entry, limited| {
         let game = entry.game.as_ref().expect("a line without a game gets no turn");
         // The allocator would keep the last game's pages for a while, on top of this one's.
         mimalloc::collect(true);
@@ -51,7 +56,11 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
         arguments.carry_out(&run, &entry.folder, common).inspect_err(|error| tell_of(entry, error))
     });
 
-    let stores = batch.entries.iter().filter_map(|entry| {
+    let unfinished = || batch.entries.iter().filter(|entry| entry.wants_a_turn());
+    let is_stopped = stop.flag.load(Ordering::Relaxed) && unfinished().next().is_some();
+    // After a signal, the table is not worth the wait for stores that had no turn.
+    let shown = batch.entries.iter().filter(|entry| !is_stopped || entry.outcome.is_some());
+    let stores = shown.filter_map(|entry| {
         let store = Store::open(&entry.folder)
             .ok()
             .filter(|store| Some(store.game()) == entry.game.as_ref())?;
@@ -63,10 +72,7 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
         true => print_object(&report(&batch, &summaries)),
         false => print_table(&summaries),
     };
-    let has_ending = |ending| {
-        batch.entries.iter().any(|entry| matches!(entry.outcome, Some(Ok(its)) if its == ending))
-    };
-    if has_ending(Ending::Stopped) {
+    if is_stopped {
         note(
             "stopped by a signal; the checkpoints are saved, and the same command goes on from them",
         );
@@ -81,7 +87,14 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
             batch.entries.len()
         ));
     }
-    if has_ending(Ending::OutOfTime) && !arguments.is_to_max() {
+    let unstarted = unfinished().filter(|entry| entry.outcome.is_none()).count();
+    if unstarted > 0 {
+        note(format!(
+            "{unstarted} of {} games had no turn within the time limit",
+            batch.entries.len()
+        ));
+    }
+    if unfinished().next().is_some() && !arguments.is_to_max() {
         note(
             "the time limit ran out; the checkpoints are saved, and the same command goes on from them",
         );

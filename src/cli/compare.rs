@@ -3,10 +3,10 @@
 use super::output::{note, print, print_object, require_stdout, stream};
 use super::picture::{FigureOptions, Picture};
 use super::stats::TableFormat;
-use super::{Common, exit};
+use super::{Common, advice, exit};
 use crate::present::{comparison, plot};
 use crate::stats::StoreSummary;
-use crate::{Result, Store};
+use crate::{Cause, Error, Result};
 use std::path::PathBuf;
 
 /// Compare several stores in one table and one plot
@@ -41,8 +41,23 @@ impl Arguments {
         let is_csv = self.format == Some(TableFormat::Csv);
         require_stdout(is_csv && common.json, false)?;
         let picture = self.output.as_deref().map(|path| Picture::new(path, &[])).transpose()?;
-        let stores: Vec<Store> = self.stores.iter().map(Store::open).collect::<Result<_>>()?;
-        let games = StoreSummary::of_each(&stores, &common.control())?;
+        let summaries = StoreSummary::of_each(&self.stores, &common.control())?;
+        let mut games = Vec::new();
+        for summary in summaries {
+            match summary {
+                Ok(summary) => games.push(summary),
+                // Its run has failed at once, or has only just begun.
+                Err(error) if matches!(error.cause(), Cause::PastBound { .. }) => {
+                    note(format!("left out: {}", advice::message(&error)));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if games.is_empty() {
+            return Err(
+                Error::invalid("no store holds any heaps yet").advise("wait for their runs")
+            );
+        }
         for StoreSummary { overview, .. } in &games {
             let store = overview.store.as_deref().unwrap_or_default();
             overview
@@ -51,7 +66,7 @@ impl Arguments {
                 .for_each(|warning| note(format!("warning: {store}: {warning}")));
         }
         if let Some(picture) = picture {
-            picture.save(&self.figure.applied_to(plot::comparison(&games)))?;
+            picture.save(&self.figure.applied_to(plot::comparison(&games)?))?;
         }
         if common.json {
             let file = self.output.map(|path| path.display().to_string());

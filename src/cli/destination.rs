@@ -83,8 +83,9 @@ impl Destination {
                 static CAUGHT: OnceLock<Result<()>> = OnceLock::new();
                 CAUGHT.get_or_init(|| signals::before_ending(discard_draft)).clone()?;
                 let file = start_draft(path).map_err(failed)?;
-                let filled =
-                    self.buffered(&file, fill).and_then(|()| file.sync_all().map_err(failed));
+                let filled = self
+                    .buffered(&file, fill)
+                    .and_then(|()| crate::store::sync_file(&file).map_err(failed));
                 drop(file);
                 // Holding the lock makes a signal wait for the renaming.
                 let mut draft = draft();

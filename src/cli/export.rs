@@ -76,7 +76,12 @@ impl Arguments {
 
         if let Some(entry) = two_heap::oeis::find(&self.sequence) {
             let values = self.two_heap_values(entry, common)?;
-            let name = format!("The {} of the two-heap game {}.", entry.describe(), entry.game);
+            let listed = entry.describe();
+            let name = format!(
+                "The {} in the two-heap game {}.",
+                listed.trim_start_matches("the "),
+                entry.game
+            );
             write(
                 &Export::of_list(name, &values, entry.offset, self.format),
                 &destination,

@@ -20,7 +20,7 @@ pub struct Source {
     /// The moves: a name from `coldheap games`, a set such as 2,5,7, a formula such as 'n^2+1', a recurrence such as rec:2,1:1,2, file:PATH, a union 'G|H', or a complement all-but:G [default: that of --store, else fibonacci]
     #[arg(long, global = true, value_name = "G", allow_hyphen_values = true)]
     game: Option<String>,
-    /// A label for the game in titles and tables; a run records it in the store
+    /// A label for the game in titles and tables, which a run records. Alone, it finds the store with that label
     #[arg(long, global = true, value_name = "LABEL")]
     name: Option<String>,
     /// The folder in which `run` keeps the results [default: LABEL.coldheap, else GAME.coldheap]
@@ -65,13 +65,33 @@ pub struct Extent {
 impl Source {
     /// The game that `--game` names, with any label.
     pub fn named_game(&self) -> Result<Option<Game>> {
-        let Some(text) = &self.game else { return Ok(None) };
+        let Some(text) = &self.game else { return self.require_store_for_label().map(|()| None) };
         let game = echoed_game(text, "moves").map_err(|error| match TwoHeapGame::named(text) {
             Ok(_) => Error::invalid(format!("{} is a game of two heaps", wording::excerpt(text)))
                 .advise(Remedy::ListColdPositions),
             Err(_) => error,
         })?;
         self.labelled(game).map(Some)
+    }
+
+    /// A label says nothing of the moves. So without `--game` it needs a store: the one of `--store`, or
+    /// else one that has exactly this label. Several labels may share the name of a folder.
+    fn require_store_for_label(&self) -> Result<()> {
+        let Some(label) = &self.name else { return Ok(()) };
+        let folder = self.folder(None)?;
+        let (label, shown) = (label.trim(), folder.display());
+        let found = if folder.is_dir() { Manifest::find(&Folder::open(&folder)?)? } else { None };
+        let fault = match found.map(|found| found.manifest.name) {
+            Some(stored) if self.store.is_some() || stored.as_deref() == Some(label) => {
+                return Ok(());
+            }
+            Some(Some(other)) => format!("{shown} has the label '{other}', not '{label}'"),
+            Some(None) => format!("{shown} has no label, and so not '{label}'"),
+            None => format!(
+                "there is no store {shown}, and the label '{label}' does not say which moves are meant"
+            ),
+        };
+        Err(Error::invalid(fault).advise(Remedy::Give("the game", Setting::Game, "squares")))
     }
 
     fn labelled(&self, game: Game) -> Result<Game> {
@@ -107,14 +127,17 @@ impl Source {
             let volume = Folder::open(&folder)?;
             Manifest::find(&volume)?.map(|found| found.manifest.game(&volume)).transpose()
         };
-        let game = if game.is_none() && folder.exists() { stored()? } else { game };
+        let is_stored_game = game.is_none() && self.names_a_store() && folder.exists();
+        let game = if is_stored_game { stored()? } else { game };
         Ok((self.labelled(game.unwrap_or_else(Game::fibonacci))?, folder))
     }
 
     /// The store in the folder, which must be of `game` if that is given.
     pub fn open(&self, game: Option<&Game>) -> Result<Store> {
         let store = Store::open(self.folder(game)?)?;
-        if let Some(game) = game {
+        // Another game may have been given the default game's name as its label.
+        let default = (!self.names_a_store()).then(Game::fibonacci);
+        if let Some(game) = game.or(default.as_ref()) {
             store.manifest().require_game(game, &store.label())?;
         }
         if store.fell_back() {

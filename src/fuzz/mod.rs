@@ -40,6 +40,9 @@ pub fn games(bytes: &[u8]) {
         assert!(cold.ok().is_none_or(|cold| cold.map(Result::unwrap).is_sorted_by(|a, b| a < b)));
     }
     if let Ok(game) = text.parse::<Game>() {
+        if game.require_true_moves(1000).is_err() {
+            return;
+        }
         let moves = game.moves(0..1000);
         assert!(!moves.contains(&0) && moves.is_sorted_by(|a, b| a < b), "{}", game.preview());
         assert!(
@@ -189,7 +192,7 @@ mod tests {
         #[test]
         fn every_target_holds_on_seeded_input(
             bytes in prop::collection::vec(any::<u8>(), 0..40),
-            text in "([0-9]{1,2}|[-+*/^(),.:ezGh{} \n]|powers:|rays:|beatty:|sqrt|floor|²){0,8}",
+            text in "([0-9]{1,2}|[-+*/^(),.:ezGh{} \n]|powers:|rays:|beatty:|sqrt|floor|²|n|n|mod|C\\(|∪){0,8}",
         ) {
             for target in [numbers, games, files, expressions, manifest, chunks, echoes] {
                 target(&bytes);

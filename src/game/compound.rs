@@ -40,12 +40,19 @@ impl Game {
         if let Moves::AllBut(excluded) = &self.moves {
             return Ok(Self::clone(excluded));
         }
-        let game = Self::compound(Moves::AllBut(Arc::new(self)))?;
-        if game.first_moves(1).is_empty() {
-            return Err(Error::unreadable(&game.name, "has no move, or none under 3e7")
-                .advise("leave out fewer amounts"));
+        Self::compound(Moves::AllBut(Arc::new(self)))
+    }
+
+    /// The game, unless it is a complement that seems to leave no move.
+    pub(super) fn with_a_move(self) -> Result<Self> {
+        if matches!(self.moves, Moves::AllBut(_)) && self.first_moves(1).is_empty() {
+            return Err(Error::unreadable(
+                &self.name,
+                "has no move, or none that a quick search finds",
+            )
+            .advise("leave out fewer amounts"));
         }
-        Ok(game)
+        Ok(self)
     }
 
     fn compound(moves: Moves) -> Result<Self> {

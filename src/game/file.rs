@@ -1,7 +1,7 @@
 //! Games whose moves come from a file.
 
 use super::name::{GameName, unspelled};
-use super::{Game, Moves};
+use super::{Game, Progression};
 use crate::input::files::{self, Note};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -50,15 +50,8 @@ impl Game {
             }
             _ => Err(unspelled(part)),
         })?;
-        game.add_notes_on_formulas(&mut notes);
-        Ok((game, notes))
-    }
-
-    fn add_notes_on_formulas(&self, notes: &mut Vec<Note>) {
-        if let Moves::Progression(progression) = &self.moves {
-            notes.extend(progression.note());
-        }
-        self.parts().iter().for_each(|part| part.add_notes_on_formulas(notes));
+        notes.extend(game.progressions().into_iter().filter_map(Progression::note));
+        Ok((game.with_a_move()?, notes))
     }
 
     /// The path of each `file:PATH` in a typed game.

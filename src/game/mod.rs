@@ -52,7 +52,7 @@ use crate::{Error, Result};
 use built_in::BuiltIn;
 use progression::Progression;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The most moves that a finite set may have.
@@ -84,6 +84,8 @@ pub struct Game {
     /// the largest in that list.
     end_of_list: Option<u64>,
     label: Option<Arc<str>>,
+    /// Kept, since each of thousands of classes may ask for them.
+    shifted_classes: OnceLock<ShiftedClasses>,
 }
 
 #[derive(Clone)]
@@ -130,12 +132,20 @@ impl Game {
             moves: Moves::Set(Arc::new(moves)),
             end_of_list: None,
             label: None,
+            shifted_classes: OnceLock::new(),
         })
     }
 
     fn named(name: &str, moves: Moves) -> Self {
         let fingerprint = xxh3_64(name.as_bytes());
-        Self { name: name.to_string(), fingerprint, moves, end_of_list: None, label: None }
+        Self {
+            name: name.to_string(),
+            fingerprint,
+            moves,
+            end_of_list: None,
+            label: None,
+            shifted_classes: OnceLock::new(),
+        }
     }
 
     /// The canonical name, such as `fibonacci`, `2,5,7`, `n^2+1` or `primes|1`. It parses to the same

@@ -4,7 +4,7 @@ use super::family::{FAMILIES, Family};
 use super::file::expanded;
 use super::{BuiltIn, Game, Moves, Progression};
 use crate::error::Remedy;
-use crate::input::number;
+use crate::input::{formula, number};
 use crate::wording;
 use crate::{Error, Result};
 use std::str::FromStr;
@@ -14,6 +14,7 @@ const MAX_SPELLED_NAME: usize = 40;
 /// The most unions and complements in one game.
 const MAX_COMPOUNDS: usize = 64;
 const ALL_BUT: &str = "all-but:";
+const UNION_SIGNS: [char; 2] = ['|', '∪'];
 
 /// The ways to name a game. Prefixes and the names of families may be in any letter case.
 pub(super) enum GameName<'a> {
@@ -41,7 +42,7 @@ impl<'a> GameName<'a> {
     pub fn of(text: &'a str) -> Self {
         let bracketed = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         if let Some(inside) =
-            bracketed.filter(|inside| inside.contains('|') && !inside.contains(['(', ')']))
+            bracketed.filter(|inside| inside.contains(UNION_SIGNS) && !inside.contains(['(', ')']))
         {
             return Self::Union(union_parts(inside));
         }
@@ -89,7 +90,7 @@ fn union_parts(mut text: &str) -> Vec<&str> {
         after_prefix(rest, ALL_BUT).is_some() || after_prefix(rest, "file:").is_some_and(is_file)
     };
     let mut parts = Vec::new();
-    while let Some((part, rest)) = text.split_once('|')
+    while let Some((part, rest)) = text.split_once(UNION_SIGNS)
         && !takes_the_rest(text.trim_start())
     {
         parts.push(part.trim());
@@ -102,9 +103,7 @@ fn union_parts(mut text: &str) -> Vec<&str> {
 /// Whether `n` occurs outside any other word, as in `2n`, `nn!` and `nsqrt(2)`.
 fn has_variable(text: &str) -> bool {
     let letters = text.to_ascii_lowercase();
-    let spaced = ["sqrt", "floor", "ceil", "phi", "cdot", "times", "displaystyle"]
-        .iter()
-        .fold(letters, |text, word| text.replace(word, " "));
+    let spaced = formula::words().fold(letters, |text, word| text.replace(word, " "));
     spaced
         .split(|c: char| !c.is_ascii_alphabetic())
         .any(|word| !word.is_empty() && word.bytes().all(|letter| letter == b'n'))
@@ -134,7 +133,7 @@ impl FromStr for Game {
 
     /// Any game whose moves its text spells out. It never reads a file.
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(text, &mut |part| Err(unspelled(part)))
+        Self::read(text, &mut |part| Err(unspelled(part)))?.with_a_move()
     }
 }
 
@@ -156,7 +155,7 @@ impl Game {
         text: &str,
         unnamed_set: &mut dyn FnMut(&str) -> Result<Self>,
     ) -> Result<Self> {
-        if text.matches('|').count() + text.to_ascii_lowercase().matches(ALL_BUT).count()
+        if text.matches(UNION_SIGNS).count() + text.to_ascii_lowercase().matches(ALL_BUT).count()
             > MAX_COMPOUNDS
         {
             return Err(Error::past_limit("the number of parts of the game", MAX_COMPOUNDS as u64));
@@ -218,7 +217,7 @@ fn unknown_game(text: &str) -> Error {
         |guess: &str| Error::unreadable(text, format!("is not the name of a game{guess}"));
     let error = if text.to_ascii_lowercase().replace([' ', '-', '_'], "").starts_with("allbut") {
         refused("").advise("write a complement as in all-but:squares")
-    } else if text.contains([',', '∪']) {
+    } else if text.contains(',') {
         refused("").advise("join games with a bar, as in 'primes|1'")
     } else if text.contains(['^', '*']) {
         refused("").advise("write a formula in n, as in 'n^2+1'")

@@ -1,6 +1,6 @@
 //! The moves of any game in a range: as a list, as bits, or as many as can be listed.
 
-use super::{Game, Moves};
+use super::{Game, Moves, Progression};
 use crate::Result;
 use crate::bits::Bitmap;
 use std::ops::Range;
@@ -9,10 +9,12 @@ use std::ops::Range;
 pub const LISTED_PRIMES_END: u64 = 1 << 24;
 pub const LISTED_DENSE_END: u64 = 1 << 22;
 
-/// Moves are made in ranges that start so wide, and double while they hold at most so many.
+/// Moves are made in ranges that start so wide, and double while their [work](Game::work_under) is at
+/// most so much.
 const FIRST_WIDTH: u64 = 1024;
-const MOVES_IN_A_BATCH: u64 = 1 << 17;
-/// This many ranges cover all the moves of a sparse game, and over 3 × 10^7 amounts of any.
+const WORK_OF_A_BATCH: u64 = 1 << 17;
+/// This many ranges take a fraction of a second. They cover all the moves of a sparse game, and
+/// 3 × 10^7 amounts of one without a formula.
 const BATCHES_OF_FIRST_MOVES: usize = 256;
 
 /// The moves under some end, as far as they are few enough to hold in memory.
@@ -50,19 +52,29 @@ impl Game {
         let mut width = FIRST_WIDTH;
         std::iter::from_fn(move || {
             let range_of = |width: u64| start..end.min(width.saturating_add(start));
-            let most = |range: Range<u64>| {
-                self.most_moves_under(range.end) - self.most_moves_under(range.start)
-            };
+            let work =
+                |range: Range<u64>| self.work_under(range.end) - self.work_under(range.start);
             if start >= end {
                 return None;
             }
-            while width > 1 && most(range_of(width)) > MOVES_IN_A_BATCH {
+            while width > 1 && work(range_of(width)) > WORK_OF_A_BATCH.into() {
                 width /= 2;
             }
             let range = range_of(width);
             (start, width) = (range.end, width.saturating_mul(2));
             Some(self.moves(range))
         })
+    }
+
+    /// About the work of making the moves under `end`, where a move that is at hand counts 1.
+    fn work_under(&self, end: u64) -> u128 {
+        let of_parts = || self.parts().iter().map(|part| part.work_under(end)).sum::<u128>();
+        match &self.moves {
+            Moves::BuiltIn(_) | Moves::Set(_) => self.most_moves_under(end).into(),
+            Moves::Progression(progression) => progression.work_under(end),
+            Moves::Union(_) => of_parts(),
+            Moves::AllBut(_) => of_parts().max(end.into()),
+        }
     }
 
     /// The first `count` moves. There are fewer if no more are found quickly: a complement may have no
@@ -88,13 +100,28 @@ impl Game {
         }
     }
 
-    /// Fails if a formula's values in `range` are not whole or do not ascend. [`Game::moves`] is right
-    /// wherever this passes from 0 on.
-    pub(crate) fn check_moves(&self, range: Range<u64>) -> Result<()> {
-        if let Moves::Progression(progression) = &self.moves {
-            progression.check(range.clone())?;
+    /// Fails unless [`Game::moves`] is right under `end`, which for a formula takes two checks.
+    pub(crate) fn require_true_moves(&self, end: u64) -> Result<()> {
+        self.require_ascending_moves(0..end)?;
+        self.require_no_late_move(end)
+    }
+
+    /// Fails if a formula's values in `range` are not whole or do not ascend.
+    pub(crate) fn require_ascending_moves(&self, range: Range<u64>) -> Result<()> {
+        self.progressions().iter().try_for_each(|each| each.require_ascending(range.clone()))
+    }
+
+    /// Fails unless each formula, once it has reached `end`, is shown never to fall under it.
+    pub(crate) fn require_no_late_move(&self, end: u64) -> Result<()> {
+        self.progressions().iter().try_for_each(|each| each.require_no_late_move(end))
+    }
+
+    /// The formulas and recurrences that the game is made of.
+    pub(super) fn progressions(&self) -> Vec<&Progression> {
+        match &self.moves {
+            Moves::Progression(progression) => vec![progression],
+            _ => self.parts().iter().flat_map(Self::progressions).collect(),
         }
-        self.parts().iter().try_for_each(|part| part.check_moves(range.clone()))
     }
 
     /// The even and the odd moves in `range`, which is whole words of both. Bit `i` stands for the

@@ -34,8 +34,8 @@ impl Game {
             moves.iter().zip(1..).take_while(|&(&amount, nth)| amount == nth).count()
         };
         // The theorem holds for any lower `k` too. Stores depend on this one, so it must not change.
-        let k = self.finite_moves().map_or_else(|| leading(&self.moves(0..64)), leading);
-        ShiftedClasses { k: k as u32 }
+        let k = || self.finite_moves().map_or_else(|| leading(&self.moves(0..64)), leading);
+        *self.shifted_classes.get_or_init(|| ShiftedClasses { k: k() as u32 })
     }
 }
 

@@ -121,7 +121,7 @@ impl Partizan {
     /// Left's moves and Right's, up to `bound`.
     fn moves(&self, bound: u64) -> Result<[Vec<u64>; 2]> {
         let checked =
-            |game: &Game| game.check_moves(0..bound + 1).map(|()| game.moves(0..bound + 1));
+            |game: &Game| game.require_true_moves(bound + 1).map(|()| game.moves(0..bound + 1));
         Ok(match self {
             Self::Sets { left, right } => [checked(left)?, checked(right)?],
             Self::GoldenNugget => golden_nugget::moves(bound),

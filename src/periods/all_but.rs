@@ -63,6 +63,23 @@ pub fn solve(
     if nim { placing.nim_values() } else { placing.outcomes() }
 }
 
+/// The cold heaps up to the highest bound, of which `first` is the lowest. Unlike [`solve`] it needs no
+/// table, so the excluded amounts may be of any size.
+pub fn cold_heaps(excluded: &[u64], first: u64) -> Vec<u64> {
+    let mut cold = vec![first];
+    let candidates = excluded.iter().map(|distance| first.saturating_add(*distance));
+    for heap in candidates.take_while(|&heap| heap <= crate::MAX_BOUND) {
+        if has_no_move_to(&cold[1..], heap, excluded) {
+            cold.push(heap);
+        }
+    }
+    cold
+}
+
+fn has_no_move_to(members: &[u64], heap: u64, excluded: &[u64]) -> bool {
+    members.iter().all(|member| excluded.binary_search(&(heap - member)).is_ok())
+}
+
 impl Placing<'_> {
     fn outcomes(mut self) -> Result<ValueTable> {
         let is_whole = self.holds_pattern();
@@ -75,7 +92,7 @@ impl Placing<'_> {
         let last_cold = values.iter().rposition(|&value| value == 0).filter(|_| is_whole);
         let cycle = last_cold.map(|last| Cycle { preperiod: last as u64 + 1, period: 1 });
         values.resize(last_cold.map_or(self.most_heaps, |last| last + 2), 1);
-        Ok(ValueTable { values, cycle, saltus: 0 })
+        Ok(ValueTable::new(values, cycle, 0))
     }
 
     fn nim_values(mut self) -> Result<ValueTable> {
@@ -89,7 +106,7 @@ impl Placing<'_> {
                 anchor = self.anchor();
             }
         }
-        Ok(ValueTable { values: self.values, cycle: None, saltus: 0 })
+        Ok(ValueTable::new(self.values, None, 0))
     }
 
     fn place_next_value(&mut self) -> Result<()> {
@@ -98,8 +115,7 @@ impl Placing<'_> {
         for &distance in self.excluded {
             let heap = first.saturating_add(distance);
             let Some(&value) = self.values.get(heap as usize) else { break };
-            let is_excluded = |member: &u64| self.excluded.binary_search(&(heap - member)).is_ok();
-            if value == OPEN && members[1..].iter().all(is_excluded) {
+            if value == OPEN && has_no_move_to(&members[1..], heap, self.excluded) {
                 members.push(heap);
             }
             self.count_steps(members.len())?;
@@ -167,6 +183,6 @@ impl Placing<'_> {
         let preperiod = (0..repeating_from).rfind(breaks).map_or(0, |heap| heap + 1);
         values.truncate(preperiod + period);
         let cycle = Some(Cycle { preperiod: preperiod as u64, period: period as u64 });
-        Ok(ValueTable { values, cycle, saltus: saltus.into() })
+        Ok(ValueTable::new(values, cycle, saltus.into()))
     }
 }

@@ -9,8 +9,12 @@ use std::ops::Range;
 
 /// A quick search tests about this many moves at most, which takes a fraction of a second,
 const QUICK_STEPS: u64 = 30_000_000;
-/// in this much memory.
+/// and uses this much memory.
 const QUICK_MEMORY: u64 = 128 << 20;
+/// For a far heap a search may test a move for every this many heaps under it, up to about a second's
+/// worth. That is little beside the time that sieving them would take.
+const HEAPS_PER_STEP: u64 = 25;
+const MOST_STEPS: u64 = 400_000_000;
 /// Progress is reported after about this many tests of a move.
 const STEPS_PER_REPORT: u64 = 1 << 22;
 
@@ -22,11 +26,37 @@ pub struct ValueTable {
     pub cycle: Option<Cycle>,
     /// What a value gains in each period.
     pub saltus: u64,
+    /// Heaps that are cold whatever `values` says, ascending. Only [`ValueTable::of_few_cold_heaps`] has any.
+    pub exceptions: Vec<u64>,
 }
 
 impl PeriodSearch {
     /// The table of `game` with its cycle, if that is proved within a fraction of a second.
     pub(crate) fn quick_table(&self, game: &Game) -> Option<ValueTable> {
+        self.table_within(game, QUICK_STEPS, &Control::new().memory(QUICK_MEMORY))
+    }
+
+    /// A table of `game` that answers for every heap, if one is found in the time that an answer for
+    /// `heap` is worth.
+    pub(crate) fn table_for(
+        &self,
+        game: &Game,
+        heap: u64,
+        control: &Control,
+    ) -> Option<ValueTable> {
+        let Some(excluded) = game.excluded_moves() else {
+            let steps = (heap / HEAPS_PER_STEP).clamp(QUICK_STEPS, MOST_STEPS);
+            let memory = control.memory.max(QUICK_MEMORY);
+            return self.table_within(game, steps, &control.clone().memory(memory));
+        };
+        let are_few = !self.nim && (excluded.len() as u64).pow(2) <= QUICK_STEPS;
+        let first = self.play.first_free_heap(game.least_move());
+        let few = || ValueTable::of_few_cold_heaps(all_but::cold_heaps(excluded, first));
+        are_few.then(few).or_else(|| self.quick_table(game))
+    }
+
+    /// The table with its cycle, if that is proved by about so many tests of a move.
+    fn table_within(&self, game: &Game, steps: u64, control: &Control) -> Option<ValueTable> {
         let steps_per_heap = match (game.finite_moves(), self.nim) {
             (Some(moves), true) => moves.len(),
             // Only a cold heap tests its moves, and shifted classes keep those apart.
@@ -35,8 +65,8 @@ impl PeriodSearch {
             }
             (None, _) => game.excluded_moves()?.len(),
         };
-        let search = self.clone().limit(QUICK_STEPS / steps_per_heap as u64);
-        search.repeating_table(game, &Control::new().memory(QUICK_MEMORY)).ok().flatten()
+        let search = self.clone().limit(steps / steps_per_heap as u64);
+        search.repeating_table(game, control).ok().flatten()
     }
 
     /// The table of `game` with its cycle, unless that does not show within the limit.
@@ -76,7 +106,7 @@ impl PeriodSearch {
     /// Nim-values look back along every move. Outcomes need less: each cold heap marks those that can
     /// move to it as hot, so only the moves that go under heap 0 are looked back along.
     fn solve_finite(&self, moves: &[u64], heaps: u64, control: &Control) -> Result<ValueTable> {
-        let mut table = ValueTable { values: vec![0; heaps as usize], cycle: None, saltus: 0 };
+        let mut table = ValueTable::new(vec![0; heaps as usize], None, 0);
         let first_free = self.play.first_free_heap(moves[0]);
         // `reached_from[v]` is the last heap from which some move led to the value v.
         let mut reached_from = vec![u64::MAX; if self.nim { moves.len() + 1 } else { 0 }];
@@ -115,6 +145,15 @@ fn no_room(needed: Option<u64>, control: &Control) -> Error {
 }
 
 impl ValueTable {
+    pub fn new(values: Vec<u32>, cycle: Option<Cycle>, saltus: u64) -> Self {
+        Self { values, cycle, saltus, exceptions: Vec::new() }
+    }
+
+    /// The outcomes of a game in which every heap is hot but the ascending `cold`, however far those lie.
+    fn of_few_cold_heaps(cold: Vec<u64>) -> Self {
+        Self { exceptions: cold, ..Self::new(vec![1], Some(Cycle { preperiod: 0, period: 1 }), 0) }
+    }
+
     /// The longest table that fits in the memory.
     pub fn most_heaps(control: &Control) -> u64 {
         (control.memory / size_of::<u32>() as u64).min(u32::MAX.into())
@@ -124,6 +163,7 @@ impl ValueTable {
     #[inline]
     pub fn value(&self, heap: u64) -> u64 {
         match self.cycle {
+            _ if self.exceptions.binary_search(&heap).is_ok() => 0,
             Some(Cycle { preperiod, period }) if heap >= preperiod => {
                 let (periods, rest) = ((heap - preperiod) / period, (heap - preperiod) % period);
                 u64::from(self.values[(preperiod + rest) as usize]) + periods * self.saltus
@@ -151,7 +191,8 @@ impl ValueTable {
     fn runs_of(&self, value: u64) -> impl Iterator<Item = Range<u64>> {
         let Cycle { preperiod, period } =
             self.cycle.unwrap_or(Cycle { preperiod: u64::MAX, period: 1 });
-        (0..).zip(&self.values).filter_map(move |(heap, &its_value)| {
+        let exceptions = self.exceptions.iter().filter(move |_| value == 0);
+        let runs = (0..).zip(&self.values).filter_map(move |(heap, &its_value)| {
             let gain = value.checked_sub(its_value.into())?;
             match (heap >= preperiod, self.saltus) {
                 (false, _) => (gain == 0).then_some(heap..heap + 1),
@@ -162,7 +203,8 @@ impl ValueTable {
                     Some(heap..heap.checked_add(1)?)
                 }
             }
-        })
+        });
+        exceptions.map(|&heap| heap..heap + 1).chain(runs)
     }
 
     /// All the heaps of `value`, ascending, unless they recur for ever.

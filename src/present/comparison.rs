@@ -18,12 +18,15 @@ pub fn text(games: &[StoreSummary]) -> String {
             grouped(overview.terms),
             or_dash(density.map(|density| format!("{density:.3e}"))),
             or_dash(odd_share.map(percent)),
-            or_dash(growth.map(|exponent| format!("{exponent:.3}"))),
+            or_dash(growth.map(|exponent| match exponent {
+                1.0 => "linear".into(),
+                _ => format!("heap^{exponent:.3}"),
+            })),
             wording::bytes(overview.store_bytes),
             wording::seconds(overview.seconds),
         ]
     };
-    let title = "Each game up to its own bound; its terms grow as the heap to the power `growth`";
+    let title = "Each game up to its own bound; where the terms' growth is linear, their density tells the rate";
     let header = ["game", "bound", "terms", "density", "odd", "growth", "store", "time"];
     let running = games.iter().filter_map(|summary| {
         Some(format!(

@@ -40,7 +40,16 @@ pub fn headlines(statistics: &Statistics) -> Vec<(&'static str, String)> {
     }));
     lines.extend(overall.ratio_low.map(|low| ("lowest a(n)/n", ratio_in_words(low))));
     lines.extend(overall.ratio_high.map(|high| ("highest a(n)/n", ratio_in_words(high))));
-    lines.extend(growth.terms.iter().map(|law| ("term count", law_in_words(law))));
+    lines.extend(growth.terms.iter().map(|law| match law.is_linear() {
+        true => (
+            "term count",
+            format!(
+                "in proportion to the heap, with the density {:.6} from heap 0 on",
+                law.constant
+            ),
+        ),
+        false => ("term count", law_in_words(law)),
+    }));
     lines.extend(growth.largest_nim_value.iter().map(|law| ("largest value", law_in_words(law))));
     lines.extend(warnings.iter().map(|warning| ("warning", warning.to_string())));
     lines

@@ -6,9 +6,11 @@
 
 use super::{Ending, Run};
 use crate::input::files::games::{GameLine, game_lines};
-use crate::{Error, Game, Note, Result, Shard, Store};
+use crate::store::{Folder, Manifest};
+use crate::{Error, Game, Note, Result, Shard};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// A later round is not worth starting with less than this for each game.
@@ -71,11 +73,12 @@ impl Batch {
         Ok(Self { entries })
     }
 
-    /// Runs the games until all have ended, `time_limit` has run out, or one is stopped. `take_turn`
+    /// Runs the games until all have ended, `time_limit` has run out, or `stop` is set. `take_turn`
     /// makes the run of an entry, lets its second argument limit that, and carries it out.
     pub fn run(
         &mut self,
         time_limit: Option<Duration>,
+        stop: &AtomicBool,
         mut take_turn: impl FnMut(&BatchEntry, &dyn Fn(Run) -> Run) -> Result<Ending>,
     ) {
         let began = Instant::now();
@@ -92,15 +95,17 @@ impl Batch {
             for (games_left, entry) in (1..=count).rev().zip(waiting) {
                 // A turn may overrun a little, and those after it then make up for that.
                 let turn = share.min(time_left().map(|left| left / games_left));
-                if round > 0 && turn < Some(LEAST_TURN / 2) {
+                // Even the shortest turn takes some time, so those of many games may not all fit.
+                let is_too_late = match round {
+                    0 => games_left < count && time_left() == Some(Duration::ZERO),
+                    _ => turn < Some(LEAST_TURN / 2),
+                };
+                if is_too_late || stop.load(Ordering::Relaxed) {
                     return;
                 }
                 let limited =
                     |run: Run| Run { time_limit: turn, disk_sharers: games_left.into(), ..run };
-                let outcome = take_turn(entry, &limited);
-                if matches!(entry.outcome.insert(outcome), Ok(Ending::Stopped)) {
-                    return;
-                }
+                entry.outcome = Some(take_turn(entry, &limited));
             }
         }
     }
@@ -111,12 +116,14 @@ impl BatchEntry {
         self.outcome.as_ref()?.as_ref().err()
     }
 
-    fn wants_a_turn(&self) -> bool {
-        matches!(self.outcome, None | Some(Ok(Ending::OutOfTime)))
+    /// Whether it has yet to finish or to fail.
+    pub fn wants_a_turn(&self) -> bool {
+        matches!(self.outcome, None | Some(Ok(Ending::OutOfTime | Ending::Stopped)))
     }
 
     fn milliseconds_so_far(&self) -> u64 {
-        Store::open(&self.folder).map_or(0, |store| (1e3 * store.manifest().seconds) as u64)
+        let found = Folder::open(&self.folder).and_then(|folder| Manifest::find(&folder));
+        found.ok().flatten().map_or(0, |found| (1e3 * found.manifest.seconds) as u64)
     }
 }
 
@@ -128,7 +135,7 @@ fn time_is_shared_equally_and_what_is_left_is_passed_on() {
     let mut batch = Batch::read(&path, folder.path(), Shard::WHOLE).unwrap();
     let mut turns = Vec::new();
     // No turn takes any time here, so the shares are those of the whole limit.
-    batch.run(Some(Duration::from_secs(6 * 3600)), |entry, limited| {
+    batch.run(Some(Duration::from_secs(6 * 3600)), &AtomicBool::new(false), |entry, limited| {
         let hours = limited(Run::new(Game::fibonacci())).time_limit.unwrap().as_secs_f64() / 3600.0;
         turns.push((entry.line, hours.round() as u64));
         Ok(if entry.line == 2 || turns.len() > 3 { Ending::Finished } else { Ending::OutOfTime })

@@ -51,7 +51,7 @@ fn heaps_to(bound: Option<u64>) -> f64 {
 
 impl Run {
     /// Fails at once if the results are sure to outgrow [`Run::in_memory`].
-    pub(super) fn require_room_in_memory(&self) -> Result<()> {
+    pub fn require_room_in_memory(&self) -> Result<()> {
         let goals = self.goals(None, "")?;
         // A trial would cost a small run more than finding out does.
         if goals[0] > Some(16 * TRIAL_HEAPS[0])

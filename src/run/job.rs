@@ -187,7 +187,7 @@ impl Job {
     pub fn encode(self, work: &TrackWork) -> Result<Encoded> {
         debug_assert!(self.class.is_none());
         if work.track == Track::Cold {
-            work.store.game().check_moves(self.heaps.clone())?;
+            work.store.game().require_ascending_moves(self.heaps.clone())?;
         }
         let target = work.store.manifest().track(work.track).target.unwrap_or(0);
         let target = if work.is_to_max { target.max(self.heaps.end - 1) } else { target };

@@ -8,13 +8,16 @@
 //! No checkpoint comes before the index is whole, so a repair that is cut short leaves a store that
 //! is still seen to be damaged, and can be repaired again. That is also why a repair never raises the
 //! store's format: that would take a checkpoint.
+//!
+//! A run that finds only the previous manifest takes steps 2 and 3 too, for the bytes past those which
+//! that covers. So it keeps the chunks of the lost checkpoint.
 
 use super::Run;
-use super::runner::Runner;
+use super::runner::{Runner, require_fit_to_save};
 use crate::bits::tile_end;
 use crate::sieve::Engine;
 use crate::store::salvage::{self, Salvaged};
-use crate::store::{Folder, IndexEntry, Store, Track, Volume, Writer};
+use crate::store::{Folder, Found, IndexEntry, Manifest, Store, Track, Volume, Writer};
 use crate::verify::{Scope, Verification, verify_opened};
 use crate::{Cause, Control, Error, Game, Result};
 use serde::Serialize;
@@ -108,9 +111,48 @@ impl Run {
     ) -> Result<()> {
         let old = salvage::manifest(&**volume)?;
         old.require_game(&self.game, &volume.label())?;
-        let game = self.game.clone().renamed(&old.game);
+        let game = old.game(&**volume).unwrap_or_else(|_| self.game.clone().renamed(&old.game));
+        let game = old.name.iter().try_fold(game, |game, label| game.labelled(label))?;
+        let empty = Writer::create(volume.clone(), &game)?;
+        let (mut writer, seconds) = self.reindex(volume, empty, &old, trusted_under, repair)?;
+        // Twice, so that the previous manifest matches the new index too.
+        writer.checkpoint(seconds)?;
+        writer.checkpoint(seconds)?;
+        writer.log(&repair.log_line())
+    }
+
+    /// Saves a new manifest in place of one that is lost, with all the sound chunks that were appended
+    /// since the `previous`.
+    pub(super) fn recover(&self, volume: &Arc<dyn Volume>, previous: Found) -> Result<()> {
+        let (old, mut repair) = (previous.manifest.clone(), Repair::default());
+        let saved = Writer::at_checkpoint(volume.clone(), previous, old.game(&**volume)?)?;
+        let (mut writer, seconds) =
+            self.reindex(volume, saved, &old, [u64::MAX; 2], &mut repair)?;
+        // Some of those chunks may never have been in a checkpoint.
+        for track in Track::BOTH {
+            require_fit_to_save(writer.store(), track, old.track(track).bound)?;
+        }
+        writer.checkpoint(seconds)?;
+        writer.log(&repair.log_line())
+    }
+
+    /// Steps 2 and 3, for all that lies past the chunks of `writer`. `old` is the last manifest that is
+    /// known. Gives the writer back, and the time of all runs on the store.
+    fn reindex(
+        &self,
+        volume: &Arc<dyn Volume>,
+        writer: Writer,
+        old: &Manifest,
+        trusted_under: [u64; 2],
+        repair: &mut Repair,
+    ) -> Result<(Writer, f64)> {
         let sound = |track: Track| {
-            salvage::chunks(volume, &game, track, trusted_under[track as usize], &self.control)
+            let (store, trusted_end) = (writer.store(), trusted_under[track as usize]);
+            let covered = &store.manifest().track(track).segments;
+            let mut salvaged =
+                salvage::chunks(volume, store.game(), track, covered, trusted_end, &self.control)?;
+            salvaged.chunks.retain(|entry| entry.start >= writer.end(track));
+            Ok(salvaged)
         };
         let Salvaged { chunks: cold, target: cold_target, format: cold_format } =
             sound(Track::Cold)?;
@@ -123,34 +165,39 @@ impl Run {
         let nim_end = end_of(Track::Nim, &nim);
         let cold_end = end_of(Track::Cold, &cold).max(nim_end).max(tile_end(0));
 
-        let mut writer = Writer::over(volume.clone(), &game, old.seconds, format, [&cold, &nim])?;
+        let mut writer = writer.keeping(format, [&cold, &nim])?;
         let nim_target = nim_target.max(old.nim.target);
         writer.aim(Track::Cold, cold_target.max(old.cold.target).max(nim_target).unwrap_or(0));
         if let Some(target) = nim_target {
             writer.aim(Track::Nim, target);
         }
-        let run = Self { checkpoint_every: Duration::MAX, format, ..self.clone() };
+        // A gap must be filled whole, whatever time the run has.
+        let (checkpoint_every, time_limit) = (Duration::MAX, None);
+        let run = Self { checkpoint_every, time_limit, is_to_max: false, format, ..self.clone() };
         let mut no_watcher = |_: &_| {};
         let mut runner = Runner::new(&run, writer, &mut no_watcher);
         repair.repaired = true;
         repair.chunks_kept = (cold.len() + nim.len()) as u64;
         for (track, kept, end) in [(Track::Cold, cold, cold_end), (Track::Nim, nim, nim_end)] {
-            repair.heaps_solved +=
-                end - kept.iter().map(|entry| entry.end - entry.start).sum::<u64>();
+            let kept_heaps: u64 = kept.iter().map(|entry| entry.end - entry.start).sum();
+            repair.heaps_solved += end.saturating_sub(runner.writer.end(track)) - kept_heaps;
             for entry in kept {
                 fill_gap(&mut runner, track, entry.start)?;
                 runner.writer.index(track, entry)?;
             }
             fill_gap(&mut runner, track, end)?;
         }
-        // Twice, so that the previous manifest matches the new index too.
-        let seconds = runner.seconds();
-        runner.writer.checkpoint(seconds)?;
-        runner.writer.checkpoint(seconds)?;
-        runner.writer.log(&format!(
+        let seconds = old.seconds + runner.seconds_of_this_run();
+        Ok((runner.writer, seconds))
+    }
+}
+
+impl Repair {
+    fn log_line(&self) -> String {
+        format!(
             "repair: kept {} chunks, solved {} heaps again",
-            repair.chunks_kept, repair.heaps_solved
-        ))
+            self.chunks_kept, self.heaps_solved
+        )
     }
 }
 

@@ -7,6 +7,7 @@
 //! | Records are appended in order, without gaps. | A chunk rests on all before it. |
 //! | The nim track never passes the cold track. | The classes above 0 are sieved from what the cold heaps leave. |
 //! | Every ending but damage makes a checkpoint. | What was solved is worth keeping, unless it is in doubt. |
+//! | No checkpoint has heaps among which a formula may yet have a move. | They would be of another game. |
 //! | A checkpoint on disk is first sampled by the verifier. | A fault of the machine would spoil every later heap. |
 
 use super::clock::Clock;
@@ -17,7 +18,7 @@ use super::{Ending, Goals, Medium, Progress, Run};
 use crate::bits::{TILE_HEAPS, tile_end};
 use crate::error::{Remedy, Resource, Setting};
 use crate::store::record::Encoded;
-use crate::store::{INDEX_ENTRY_BYTES, Location, Running, Track, Writer};
+use crate::store::{INDEX_ENTRY_BYTES, Location, Running, Store, Track, Writer};
 use crate::verify::spot_check;
 use crate::{Activity, Cause, Error, ErrorKind, Result, wording};
 use std::ops::RangeInclusive;
@@ -29,10 +30,8 @@ const TURN_GROWTH: u64 = 16;
 const FIRST_TURN: u64 = 1 << 40;
 /// A run without a bound may never come near that, if its cost grows faster than its heaps.
 const FIRST_SLOW_TURN: u64 = 1 << 32;
-/// With nim-values it ends where the cold heaps take about a second: here if the cost is linear,
-const FIRST_QUICK_NIM_TURN: u64 = 1 << 30;
-/// and here if it grows faster.
-const FIRST_SLOW_NIM_TURN: u64 = 1 << 24;
+/// With nim-values it ends within moments, so that even the shortest run has both.
+const FIRST_NIM_TURN: u64 = 1 << 22;
 /// A run that has yet to store a chunk may pass its time limit by this much.
 const FIRST_CHUNK_GRACE: Duration = Duration::from_millis(1200);
 /// What results in memory may take beyond their half of it, so that a tiny allowance still works.
@@ -121,10 +120,10 @@ impl<'a> Runner<'a> {
         let mut turn_end = if nim_end <= self.writer.end(Track::Nim) {
             let is_slow = self.run.is_to_max && self.run.game.time_exponent(false) > 1.0;
             if is_slow { FIRST_SLOW_TURN } else { FIRST_TURN }
-        } else if self.run.game.time_exponent(true) > 1.0 {
-            FIRST_SLOW_NIM_TURN
         } else {
-            FIRST_QUICK_NIM_TURN
+            // Even a run that has no time or no room for more gets a first tile of them.
+            self.solve(Track::Nim, TILE_HEAPS)?;
+            FIRST_NIM_TURN
         };
         loop {
             self.solve(Track::Cold, cold_end.min(turn_end))?;
@@ -154,10 +153,7 @@ impl<'a> Runner<'a> {
         );
         pipeline::run(&work, plan, |record| {
             if let Some(record) = record {
-                if self.run.is_to_max
-                    && self.writer.end(Track::Cold) > 0
-                    && !self.disk_allows(record)
-                {
+                if self.run.is_to_max && self.writer.end(track) > 0 && !self.disk_allows(record) {
                     self.interruption = Some(Ending::OutOfDisk);
                     return Ok(Flow::Break(()));
                 }
@@ -171,7 +167,7 @@ impl<'a> Runner<'a> {
         debug_assert_eq!(record.heaps.start, self.writer.end(track));
         self.require_room_for(record)?;
         self.writer.append(track, record)?;
-        self.has_advanced |= record.heaps.start > 0 || track == Track::Nim;
+        self.has_advanced |= record.heaps.start > 0;
         if self.last_checkpoint.elapsed() >= self.run.checkpoint_every {
             self.checkpoint()?;
         }
@@ -181,14 +177,14 @@ impl<'a> Runner<'a> {
     /// Whether a run to the maximum may add `record`. Other programs may be filling the disk too.
     fn disk_allows(&self, record: &Encoded) -> bool {
         let Medium::Disk { max_bytes } = self.run.medium else { return true };
-        let more = record.bytes.len() as u64 + INDEX_ENTRY_BYTES;
+        let more = stored_bytes(record);
         let bytes = self.writer.store().bytes() + more;
         room_on_disk(self.run, &self.writer).is_none_or(|room| more <= room)
             && [max_bytes, self.share_end].into_iter().flatten().all(|most| bytes <= most)
     }
 
     fn require_room_for(&self, record: &Encoded) -> Result<()> {
-        let bytes = self.writer.store().bytes() + record.bytes.len() as u64;
+        let bytes = self.writer.store().bytes() + stored_bytes(record);
         match self.run.medium {
             Medium::Disk { max_bytes: Some(available) } if bytes > available => {
                 let what = format!(
@@ -243,26 +239,30 @@ impl<'a> Runner<'a> {
             |limit: Duration| self.clock.began.elapsed() >= limit.saturating_add(grace);
         if self.run.control.is_stopped() && self.writer.end(Track::Cold) > 0 {
             self.interruption = Some(Ending::Stopped);
-        } else if self.run.time_limit.is_some_and(is_out_of_time)
-            && self.writer.end(Track::Cold) > 0
-        {
+        } else if self.run.time_limit.is_some_and(is_out_of_time) && self.writer.end(track) > 0 {
             self.interruption = Some(Ending::OutOfTime);
         }
         Ok(if self.interruption.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
     }
 
+    pub fn seconds_of_this_run(&self) -> f64 {
+        self.clock.began.elapsed().as_secs_f64()
+    }
+
     /// The time run on this store, over all resumes.
-    pub fn seconds(&self) -> f64 {
-        self.earlier_seconds + self.clock.began.elapsed().as_secs_f64()
+    fn seconds(&self) -> f64 {
+        self.earlier_seconds + self.seconds_of_this_run()
     }
 
     fn checkpoint(&mut self) -> Result<()> {
         let bounds = bounds(&self.writer);
         let mut log_lines = Vec::new();
-        for track in Track::BOTH.into_iter().filter(|_| self.is_on_disk()) {
-            let first_new = self.saved[track as usize].map_or(0, |saved| saved + 1);
-            if let Some(bound) = bounds[track as usize].filter(|&bound| bound >= first_new) {
-                spot_check(self.writer.store(), track, first_new..bound + 1)?;
+        for track in Track::BOTH {
+            let saved = self.saved[track as usize];
+            require_fit_to_save(self.writer.store(), track, saved)?;
+            let first_new = saved.map_or(0, |saved| saved + 1);
+            let bound = bounds[track as usize].filter(|&bound| bound >= first_new);
+            if let Some(bound) = bound.filter(|_| self.is_on_disk()) {
                 log_lines.extend(self.digest_lines(track, first_new..=bound)?);
                 log_lines.push(format!("checkpoint: {} to {bound}", track.contents()));
             }
@@ -287,6 +287,26 @@ impl<'a> Runner<'a> {
             .map(line)
             .collect()
     }
+}
+
+/// Fails if the heaps of a track past its `saved` bound must not go into a checkpoint.
+pub fn require_fit_to_save(store: &Store, track: Track, saved: Option<u64>) -> Result<()> {
+    let new_heaps = saved.map_or(0, |saved| saved + 1)..store.heap_count(track);
+    if new_heaps.is_empty() {
+        return Ok(());
+    }
+    if track == Track::Cold {
+        store.game().require_no_late_move(tile_end(store.bound()))?;
+    }
+    match store.location() {
+        Location::Folder(_) => spot_check(store, track, new_heaps),
+        Location::Memory => Ok(()),
+    }
+}
+
+/// What a record adds to its store, in the segment and in the index.
+fn stored_bytes(record: &Encoded) -> u64 {
+    record.bytes.len() as u64 + INDEX_ENTRY_BYTES
 }
 
 /// What a run to the maximum may still add to the disk of its store, if that is known.

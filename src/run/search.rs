@@ -115,9 +115,6 @@ impl Run {
             let store = Self { time_limit: None, ..self.clone() }
                 .to(bound)
                 .extend_in_memory(volume.clone())?;
-            if self.control.is_stopped() {
-                return Err(Error::of(Cause::Cancelled));
-            }
             if need.is_met(&store, bound, Store::count)? {
                 return Ok(store);
             }

@@ -2,6 +2,7 @@
 
 use super::runner::Runner;
 use super::{Ending, Goals, Medium, Progress, Run};
+use crate::bits::tile_end;
 use crate::error::{Remedy, Setting};
 use crate::store::{Folder, Manifest, Memory, Store, Track, Volume, Writer};
 use crate::{Error, MAX_BOUND, Result, wording};
@@ -12,13 +13,19 @@ use std::time::Duration;
 impl Run {
     /// Solves in memory and writes no file. The compressed results may take half of the memory.
     ///
-    /// The settings for checkpoints and the disk play no part. After a time limit or a stop the store
-    /// has a lower [`Store::bound`] than was asked.
+    /// Results that are sure to outgrow that are refused at once, unless there is a time limit. After
+    /// that limit the store has a lower [`Store::bound`] than was asked. A run that is stopped fails with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). The settings for checkpoints and the disk
+    /// play no part.
     pub fn in_memory(&self) -> Result<Store> {
+        if self.time_limit.is_none() {
+            self.require_room_in_memory()?;
+        }
         self.extend_in_memory(Arc::default())
     }
 
     pub(crate) fn extend_in_memory(&self, volume: Arc<Memory>) -> Result<Store> {
+        self.require_no_late_move(self.goals(None, "")?)?;
         let allowed = self.control.memory;
         let run = Self {
             medium: Medium::Memory { allowed },
@@ -26,6 +33,7 @@ impl Run {
             ..self.clone()
         };
         run.memory(allowed / 2).on(volume.clone(), &mut |_| {})?;
+        self.control.require_running()?;
         Store::on(volume)
     }
 
@@ -41,8 +49,14 @@ impl Run {
         mut watch: impl FnMut(&Progress),
     ) -> Result<Ending> {
         let folder = folder.as_ref();
-        self.goals_in(folder)?;
+        self.require_no_late_move(self.goals_in(folder)?)?;
         self.on(Arc::new(Folder::lock(folder, &self.control)?), &mut watch)
+    }
+
+    /// Refuses at once a formula that the last checkpoint would refuse.
+    pub(super) fn require_no_late_move(&self, [cold_goal, _]: Goals) -> Result<()> {
+        let goal = cold_goal.filter(|_| !self.is_to_max).unwrap_or(0);
+        self.game.require_no_late_move(tile_end(goal))
     }
 
     pub(super) fn goals_in(&self, folder: &Path) -> Result<Goals> {
@@ -77,7 +91,12 @@ impl Run {
         volume: Arc<dyn Volume>,
         watch: &mut dyn FnMut(&Progress),
     ) -> Result<Ending> {
-        let found = Manifest::find(&*volume)?;
+        let mut found = Manifest::find(&*volume)?;
+        if let Some(previous) = found.take_if(|found| found.fell_back) {
+            previous.manifest.require_game(&self.game, &volume.label())?;
+            self.recover(&volume, previous)?;
+            found = Manifest::find(&*volume)?;
+        }
         let goals = self.goals(found.as_ref().map(|found| &found.manifest), &volume.label())?;
         let mut writer = match found {
             Some(found) => {

@@ -53,6 +53,36 @@ pub(super) fn reference(game: &Game, bound: u64) -> Vec<u32> {
     nim_values(&game.moves(0..bound + 1), bound as usize)
 }
 
+#[test]
+fn a_run_in_memory_that_is_stopped_or_cannot_fit_fails() {
+    let stop = Arc::new(AtomicBool::new(true));
+    let stopped = Run::new(Game::fibonacci()).to(1 << 30).stop_flag(stop).in_memory();
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+    let endless = Run::new("2,5,7".parse().unwrap()).to(crate::MAX_BOUND).in_memory();
+    assert_eq!(endless.unwrap_err().kind(), ErrorKind::OutOfRange);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_store_of_many_segments_is_written_and_repaired_in_few_open_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().canonicalize().unwrap();
+    let most_open = Arc::new(std::sync::atomic::AtomicUsize::new(0));
+    let (seen, within) = (most_open.clone(), path.clone());
+    let control = Control::new().on_progress(move |_| {
+        let files = std::fs::read_dir("/proc/self/fd").unwrap().flatten();
+        let ours =
+            files.filter(|file| file.path().read_link().is_ok_and(|to| to.starts_with(&within)));
+        seen.fetch_max(ours.count(), Relaxed);
+    });
+    let run =
+        Run { segment_bytes: 1, ..Run::new(Game::fibonacci()).control(&control).chunk_tiles(1) };
+    run.clone().to(300 * TILE_HEAPS).in_folder(&path).unwrap();
+    std::fs::remove_file(path.join("cold-0280.seg")).unwrap();
+    assert!(Store::repair(&path, None, &control).unwrap().repaired);
+    assert!((1..120).contains(&most_open.load(Relaxed)), "{most_open:?}");
+}
+
 /// A finite set has no wheel, and is held against the reference elsewhere.
 #[test]
 fn the_wheel_changes_no_value_where_a_class_has_both_parities() {

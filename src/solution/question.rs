@@ -30,7 +30,7 @@ impl Question<'_> {
         self.play.require_values(self.track == Track::Nim)?;
         self.play.require_game(game)?;
         let needs_table = !self.play.follows_from_normal();
-        let is_far = match self.need {
+        let (farthest, is_far) = match self.need {
             Need::Whatever if needs_table => {
                 return Err(Error::invalid(format!("no store holds {} play", self.play))
                     .advise(Remedy::Give("a bound", Setting::Bound, "1e6")));
@@ -40,22 +40,24 @@ impl Question<'_> {
                 return Err(Error::past_limit(format!("the bound {heap}"), MAX_BOUND)
                     .advise(Remedy::Lower(Setting::Bound)));
             }
-            Need::Heap(heap) => heap > NEAR_HEAP,
-            Need::Term(n) => n > NEAR_TERM,
-            Need::Until(..) => self.first_heap > NEAR_HEAP,
+            Need::Heap(heap) => (heap, heap > NEAR_HEAP),
+            Need::Term(n) => (n, n > NEAR_TERM),
+            Need::Until(..) => (self.first_heap, self.first_heap > NEAR_HEAP),
         };
         let is_all_but = game.excluded_moves().is_some();
         let search = PeriodSearch::new().nim(self.track == Track::Nim).play(self.play.clone());
         let wants_cycle =
             is_far || (needs_table || is_all_but) && !matches!(self.need, Need::Heap(_));
-        let repeating = wants_cycle.then(|| search.quick_table(game)).flatten();
+        let repeating = wants_cycle.then(|| search.table_for(game, farthest, control)).flatten();
         if repeating.is_none() && !needs_table && !(is_all_but && self.track == Track::Nim) {
             return Ok(None);
         }
         let longer_table = |bound: u64| {
             let heaps = (bound + 1).min(ValueTable::most_heaps(control));
             // An all-but game may find its cycle within the memory, however far the bound is.
-            let found = is_all_but.then(|| search.table(game, heaps, control)).transpose()?;
+            let largest_excluded = game.excluded_moves().and_then(<[u64]>::last);
+            let may_repeat = largest_excluded.is_some_and(|&largest| largest < heaps);
+            let found = may_repeat.then(|| search.table(game, heaps, control)).transpose()?;
             let found = found.filter(|table| table.cycle.is_some() || heaps > bound);
             found.map_or_else(|| search.table(game, bound + 1, control), Ok)
         };

@@ -8,6 +8,7 @@ use crate::{Control, Overview, Result, Store};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// Past this many chunks a count is taken where a chunk starts, so that the index alone gives it.
 const DECODED_CHUNKS: u64 = 32;
@@ -18,7 +19,7 @@ pub struct StoreSummary {
     pub overview: Overview,
     pub density: Option<f64>,
     pub odd_share: Option<f64>,
-    /// The power of the heap with which the number of terms grows.
+    /// The power of the heap with which the number of terms grows: 1 where they have a density.
     pub growth: Option<f64>,
     #[serde(skip)]
     pub counts: TermCounts,
@@ -41,16 +42,16 @@ impl StoreSummary {
         })
     }
 
-    /// With the progress of any live writers.
-    pub fn of_each(stores: &[Store], control: &Control) -> Result<Vec<Self>> {
-        let summary = |store: &Store| {
+    /// That of the store in each of `folders`, with the progress of any live writer.
+    pub fn of_each(folders: &[PathBuf], control: &Control) -> Result<Vec<Result<Self>>> {
+        let summary = |folder: &PathBuf| {
             control.require_running()?;
-            // A copy of its own lets go of its decoded chunks once it is done.
-            let mut summary = Self::of(&store.with_empty_caches())?;
+            let store = Store::open(folder)?;
+            let mut summary = Self::of(&store)?;
             summary.overview.running = store.running();
             Ok(summary)
         };
-        control.pool(Store::CACHED_BYTES)?.install(|| stores.par_iter().map(summary).collect())
+        Ok(control.pool(Store::CACHED_BYTES)?.install(|| folders.par_iter().map(summary).collect()))
     }
 
     pub fn shown_name(&self) -> &str {

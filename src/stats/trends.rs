@@ -8,6 +8,10 @@ const BURST_ONE_IN: u64 = 100;
 /// Any two points lie on some power law, so they say nothing.
 const LEAST_POINTS: usize = 3;
 
+/// A fitted exponent from this up is taken as 1. Neither a count of heaps nor a nim-value can pass its
+/// heap, so a higher one only shows how the ratio of the two happens to swing.
+const LINEAR_EXPONENT: f64 = 0.99;
+
 /// Each unbroken run of bins that are rich in odd terms, in order. A bin without terms breaks no run.
 pub fn bursts(measured: &Measurements) -> Vec<Burst> {
     let is_rich = |bin: &Bin| bin.odd_terms > 0 && bin.odd_terms * BURST_ONE_IN >= bin.terms;
@@ -29,7 +33,7 @@ pub fn bursts(measured: &Measurements) -> Vec<Burst> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PowerLaw {
-    /// The power of the heap.
+    /// The power of the heap. It is at most 1, and with 1 the constant of a count is its density.
     pub exponent: f64,
     /// The factor before it.
     pub constant: f64,
@@ -41,6 +45,13 @@ pub struct PowerLaw {
     pub points: usize,
     /// How the points were chosen and fitted, in words.
     pub method: &'static str,
+}
+
+impl PowerLaw {
+    /// Whether `y` grows in proportion to the heap.
+    pub(crate) fn is_linear(&self) -> bool {
+        self.exponent == 1.0
+    }
 }
 
 /// The value `y` that a growing quantity has at a heap.
@@ -66,14 +77,16 @@ fn fit(samples: impl Iterator<Item = Sample>, end: u64, method: &'static str) ->
     let mean_x = mean(&|x, _| x);
     let mean_y = mean(&|_, y| y);
     let slope = mean(&|x, y| (x - mean_x) * (y - mean_y)) / mean(&|x, _| (x - mean_x).powi(2));
-    Some(PowerLaw {
-        exponent: slope,
-        constant: (mean_y - slope * mean_x).exp(),
-        from: samples.first()?.heap,
-        to: samples.last()?.heap,
-        points: samples.len(),
-        method,
-    })
+    let (from, last, points) = (samples.first()?.heap, samples.last()?, samples.len());
+    let (exponent, constant, method) = match slope {
+        ..LINEAR_EXPONENT => (slope, (mean_y - slope * mean_x).exp(), method),
+        _ => (
+            1.0,
+            last.y as f64 / last.heap as f64,
+            "the ratio at the last heap, since the growth is linear",
+        ),
+    };
+    Some(PowerLaw { exponent, constant, from, to: last.heap, points, method })
 }
 
 /// How the number of terms up to a heap grows.

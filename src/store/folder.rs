@@ -2,12 +2,16 @@
 //!
 //! Writes are ordinary I/O, since a write through a memory map dies of SIGBUS on a full disk. A long
 //! read maps just the bytes that it asks for, so that no pages stay resident once a reader has moved
-//! on. Files stay open between calls.
+//! on. Reads go by position, since a forked process shares the offsets of its parent's files.
+//!
+//! A file that is being appended to stays open until it is synced, so that the sync sees any failure
+//! of the writes. `open_files.rs` keeps those that are read.
 //!
 //! Invariant: a folder that is locked confirms its lock before every change.
 
 use super::lock::{Lock, is_lock_file};
 use super::names::is_data_file;
+use super::open_files::OpenFiles;
 use super::volume::{Bytes, Volume};
 use super::{Location, Running, map};
 use crate::error::{Remedy, Setting};
@@ -15,30 +19,20 @@ use crate::{Cause, Control, Error, Result};
 use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::ErrorKind::{InvalidInput, Unsupported};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
 /// Shorter reads are copied: a map would cost more.
 const MAPPED_BYTES: usize = 64 << 10;
-/// Open files that are kept, well under the usual limit of 1024.
-const OPEN_FILES: usize = 200;
 /// Appended bytes after which the system is asked to start writing them out.
 const WRITEBACK_BYTES: u64 = 8 << 20;
 
-/// What a file is opened for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Access {
-    Read,
-    /// Creates the file if need be.
-    Write,
-}
-
-type Handles = HashMap<(String, Access), Arc<Mutex<File>>>;
-
 pub struct Folder {
     path: PathBuf,
-    open: Mutex<Handles>,
+    being_read: OpenFiles,
+    /// The files that were changed since their last sync, by name.
+    being_written: Mutex<HashMap<String, File>>,
     /// Last, so that the files are closed before another writer can start.
     lock: Option<Lock>,
 }
@@ -51,7 +45,8 @@ impl Folder {
                 if path.exists() { "is a file, not a store's folder" } else { "does not exist" };
             return Err(Location::Folder(path.into()).no_store_since(fault));
         }
-        Ok(Self { path: path.into(), open: Mutex::default(), lock: None })
+        let (being_read, being_written) = (OpenFiles::new(), Mutex::default());
+        Ok(Self { path: path.into(), being_read, being_written, lock: None })
     }
 
     /// For writing: creates the folder if need be, and locks it. `control` can end a wait for another writer.
@@ -71,7 +66,7 @@ impl Folder {
         if names.is_empty() {
             // The lock file marks the folder as ours, and the folder's own name must last.
             folder.sync_names().map_err(failed)?;
-            let _ = File::open(path.join("..")).and_then(|parent| parent.sync_all());
+            let _ = File::open(path.join("..")).and_then(|parent| sync_file(&parent));
         }
         Ok(Self { lock: Some(lock), ..folder })
     }
@@ -81,49 +76,77 @@ impl Folder {
         self.lock.as_ref().map_or(Ok(()), Lock::confirm)
     }
 
-    /// Does `work` on a file, which no other thread uses meanwhile.
-    fn with_file<T>(
-        &self,
-        name: &str,
-        access: Access,
-        work: impl FnOnce(&mut File) -> io::Result<T>,
-    ) -> io::Result<T> {
-        if access == Access::Write {
-            self.confirm_lock()?;
-        }
-        let file = self.handle(name, access)?;
-        // A writer that took over may have cut the file short. That is no damage, so name the cause.
-        work(&mut guard(&file)).or_else(|error| self.confirm_lock().and(Err(error)))
+    /// A writer that took over may have cut a file short. That is no damage, so this names the cause.
+    fn blaming_a_lost_lock<T>(&self, result: io::Result<T>) -> io::Result<T> {
+        result.or_else(|error| self.confirm_lock().and(Err(error)))
     }
 
-    fn handle(&self, name: &str, access: Access) -> io::Result<Arc<Mutex<File>>> {
-        let mut open = guard(&self.open);
-        let key = (name.to_string(), access);
-        if let Some(file) = open.get(&key) {
-            return Ok(file.clone());
+    fn being_written(&self) -> MutexGuard<'_, HashMap<String, File>> {
+        self.being_written.lock().expect("no thread panics")
+    }
+
+    /// Does `work` on a file, which is created if need be, and closes it.
+    fn change_once(
+        &self,
+        name: &str,
+        work: impl FnOnce(&File) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.change(name, work)?;
+        self.being_written().remove(name);
+        Ok(())
+    }
+
+    /// Does `work` on a file, which is created if need be, and stays open.
+    fn change(&self, name: &str, work: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+        self.confirm_lock()?;
+        let mut open = self.being_written();
+        if !open.contains_key(name) {
+            let path = self.path.join(name);
+            let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
+            open.insert(name.into(), file);
         }
-        if open.len() >= OPEN_FILES {
-            // A file that was written stays open, so that its sync sees any failure of the writes.
-            open.retain(|(_, access), _| *access == Access::Write);
-        }
-        let writes = access == Access::Write;
-        let file = OpenOptions::new()
-            .read(true)
-            .write(writes)
-            .create(writes)
-            .truncate(false)
-            .open(self.path.join(name))?;
-        Ok(open.entry(key).or_insert(Arc::new(Mutex::new(file))).clone())
+        self.blaming_a_lost_lock(work(&open[name]))
     }
 
     /// Closes a file, whose name is about to mean another file or none.
     fn forget(&self, name: &str) {
-        guard(&self.open).retain(|(open, _), _| open != name);
+        self.being_read.close(name);
+        self.being_written().remove(name);
     }
 }
 
-fn guard<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no thread panics")
+/// Makes a file's bytes survive a crash. On macOS `sync_all` asks for `F_FULLFSYNC`, which network
+/// shares lack, though they have the plain `fsync`.
+pub fn sync_file(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        #[cfg(unix)]
+        Err(error) if is_not_supported(&error) => Ok(rustix::fs::fsync(file)?),
+        synced => synced,
+    }
+}
+
+/// Whether this is ENOTSUP, which on macOS has no `ErrorKind`.
+#[cfg(unix)]
+fn is_not_supported(error: &io::Error) -> bool {
+    rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::NOTSUP)
+}
+
+fn read_at(file: &File, offset: u64, length: usize) -> io::Result<Bytes> {
+    if length >= MAPPED_BYTES {
+        let mapped = map::map(file, offset, length)?;
+        // If the pages cannot be loaded, the ordinary read below either works or names the cause.
+        if map::load(&mapped).is_ok() {
+            return Ok(Box::new(mapped));
+        }
+    }
+    let mut bytes = vec![0; length];
+    #[cfg(unix)]
+    std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, offset)?;
+    #[cfg(windows)]
+    if std::os::windows::fs::FileExt::seek_read(file, &mut bytes, offset)? < length {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(Box::new(bytes))
 }
 
 impl Volume for Folder {
@@ -147,21 +170,8 @@ impl Volume for Folder {
     }
 
     fn read(&self, name: &str, offset: u64, length: usize) -> io::Result<Bytes> {
-        if length >= MAPPED_BYTES {
-            let mapped =
-                self.with_file(name, Access::Read, |file| map::map(file, offset, length))?;
-            // Outside `with_file`, so that threads read one segment in parallel. If the pages cannot be
-            // loaded, the ordinary read below either works or names the cause.
-            if map::load(&mapped).is_ok() {
-                return Ok(Box::new(mapped));
-            }
-        }
-        self.with_file(name, Access::Read, |file| {
-            let mut bytes = vec![0; length];
-            file.seek(SeekFrom::Start(offset))?;
-            file.read_exact(&mut bytes)?;
-            Ok(Box::new(bytes) as Bytes)
-        })
+        let file = self.being_read.open(&self.path, name)?;
+        self.blaming_a_lost_lock(read_at(&file, offset, length))
     }
 
     fn read_all(&self, name: &str) -> io::Result<Vec<u8>> {
@@ -169,7 +179,7 @@ impl Volume for Folder {
     }
 
     fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        self.with_file(name, Access::Write, |file| {
+        self.change(name, |mut file| {
             let start = file.seek(SeekFrom::End(0))?;
             file.write_all(bytes)?;
             // Once the file grows into a new stretch, the one before it is complete.
@@ -182,12 +192,12 @@ impl Volume for Folder {
     }
 
     fn truncate(&self, name: &str, length: u64) -> io::Result<()> {
-        self.with_file(name, Access::Write, |file| file.set_len(length))
+        self.change_once(name, |file| file.set_len(length))
     }
 
     fn overwrite(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         // Cutting first would free the room, and on a full disk another process could take it.
-        self.with_file(name, Access::Write, |file| {
+        self.change(name, |mut file| {
             file.rewind()?;
             file.write_all(bytes)?;
             file.set_len(bytes.len() as u64)
@@ -208,7 +218,7 @@ impl Volume for Folder {
     }
 
     fn sync(&self, name: &str) -> io::Result<()> {
-        self.with_file(name, Access::Write, |file| file.sync_all())
+        self.change_once(name, sync_file)
     }
 
     fn sync_names(&self) -> io::Result<()> {
@@ -216,9 +226,11 @@ impl Volume for Folder {
         if !cfg!(unix) {
             return Ok(());
         }
-        match File::open(&self.path)?.sync_all() {
+        match sync_file(&File::open(&self.path)?) {
             // EINVAL and its like: this file system has no such step for folders.
             Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
+            #[cfg(unix)]
+            Err(error) if is_not_supported(&error) => Ok(()),
             synced => synced,
         }
     }

@@ -27,13 +27,17 @@ pub fn load(_: &Mmap) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_page_that_cannot_be_read_is_an_error() {
     let file = tempfile::tempfile().unwrap();
     file.set_len(1 << 20).unwrap();
     let mapped = map(&file, 100, 1 << 19).unwrap();
+    load(&mapped).expect("Linux 5.14 and later can load the pages of a map");
     // Touching a page past the end of a file raises SIGBUS, just as a read error does.
     file.set_len(1 << 18).unwrap();
-    assert!(load(&mapped).is_err());
+    assert_eq!(
+        load(&mapped).unwrap_err().raw_os_error(),
+        Some(rustix::io::Errno::FAULT.raw_os_error())
+    );
 }

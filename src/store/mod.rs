@@ -12,7 +12,7 @@
 //! | `writer`, `salvage`, `coverage` | appending and checkpoints; finding what is sound |
 //! | `manifest`, `index`, `record`, `digest` | the format |
 //! | `codec`, `ranks`, `echo`, `open_slots`, `packer` | a plane as bytes, and the choice of a codec |
-//! | `volume`, `folder`, `memory`, `map`, `lock`, `location`, `names`, `track` | the files, on disk or in memory |
+//! | `volume`, `folder`, `open_files`, `memory`, `map`, `lock`, `location`, `names`, `track` | the files, on disk or in memory |
 //!
 //! Invariants:
 //!
@@ -41,6 +41,7 @@ mod map;
 mod memory;
 mod names;
 mod nim;
+mod open_files;
 mod open_slots;
 mod overview;
 mod packer;
@@ -62,10 +63,10 @@ pub use chunks::Chunks;
 pub use digest::Tally;
 pub use echo::NothingAtHand;
 pub use echoes::TileEcho;
-pub use folder::Folder;
+pub use folder::{Folder, sync_file};
 pub use index::{ENTRY_BYTES as INDEX_ENTRY_BYTES, IndexEntry};
 pub use location::Location;
-pub use manifest::Manifest;
+pub use manifest::{Found, Manifest};
 pub use memory::Memory;
 pub use names::belongs_to_a_store;
 pub use overview::Overview;
@@ -80,7 +81,6 @@ pub use writer::{SEGMENT_BYTES, Writer};
 use crate::error::Remedy;
 use crate::{Cause, Error, Game, Result};
 use cache::ChunkCache;
-use manifest::Found;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -146,11 +146,6 @@ impl Store {
 
     fn new(volume: Arc<dyn Volume>, Found { manifest, fell_back }: Found, game: Game) -> Self {
         Self { volume, manifest, game, fell_back, caches: Arc::default(), memo: Arc::default() }
-    }
-
-    /// The same store, which shares no decoded chunks with this.
-    pub(crate) fn with_empty_caches(&self) -> Self {
-        Self { caches: Arc::default(), memo: Arc::default(), ..self.clone() }
     }
 
     /// The game whose results these are.

@@ -37,7 +37,8 @@ pub fn manifest(volume: &dyn Volume) -> Result<Manifest> {
         Err(error) => return Err(error),
     }
     for track in Track::BOTH {
-        let first = walk(volume, track, &Control::new(), |header, _| ControlFlow::Break(*header))?;
+        let first =
+            walk(volume, track, &[], &Control::new(), |header, _| ControlFlow::Break(*header))?;
         if let Some(header) = first {
             let name = String::from_utf8_lossy(&header.name);
             return Ok(Manifest::named(name.trim_end_matches('\0'), header.fingerprint));
@@ -61,17 +62,19 @@ pub struct Salvaged {
     pub format: u16,
 }
 
-/// What is left of a track, if only the chunks that end by the heap `trusted_end` are trusted.
+/// What is left of a track, if only the chunks that end by the heap `trusted_end` are trusted. The
+/// first `skipped` bytes of each segment are not looked at.
 pub fn chunks(
     volume: &Arc<dyn Volume>,
     game: &Game,
     track: Track,
+    skipped: &[u64],
     trusted_end: u64,
     control: &Control,
 ) -> Result<Salvaged> {
     let mut found = Vec::new();
     let (mut target, mut format) = (None, 1);
-    walk(&**volume, track, control, |header, entry| {
+    walk(&**volume, track, skipped, control, |header, entry| {
         if header.fingerprint == game.fingerprint() && header.target <= crate::MAX_BOUND {
             target = target.max(Some(header.target));
             format = format.max(header.format);
@@ -134,11 +137,12 @@ fn without_overlaps(entries: Vec<IndexEntry>) -> Vec<IndexEntry> {
 fn walk<T>(
     volume: &dyn Volume,
     track: Track,
+    skipped: &[u64],
     control: &Control,
     mut visit: impl FnMut(&Header, IndexEntry) -> ControlFlow<T>,
 ) -> Result<Option<T>> {
     for segment in Segment::all(volume, track)? {
-        let mut offset = 0;
+        let mut offset = skipped.get(segment.number).copied().unwrap_or(0);
         while offset + (MAGIC.len() as u64) < segment.length {
             control.require_running()?;
             let room = segment.length - offset;

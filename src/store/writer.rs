@@ -81,30 +81,30 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Goes on from a checkpoint, dropping whatever was appended after it.
+    /// Goes on from the newest checkpoint, dropping whatever was appended after it.
     pub fn resume(volume: Arc<dyn Volume>, found: Found, game: Game) -> Result<Self> {
+        assert!(!found.fell_back, "a lost checkpoint covered some of what would be dropped");
+        let writer = Self::at_checkpoint(volume, found, game)?;
+        writer.trim()?;
+        Ok(writer)
+    }
+
+    /// A writer with the chunks of a checkpoint. The files may hold more, so [`Writer::keeping`] comes next.
+    pub fn at_checkpoint(volume: Arc<dyn Volume>, found: Found, game: Game) -> Result<Self> {
         let store = Store::new(volume, found, game);
         store.check_lengths()?;
         store.check_indexes()?;
         let last_of = |track| store.chunks(track).entry_before(store.manifest.track(track).chunks);
         let last = [last_of(Track::Cold)?, last_of(Track::Nim)?];
         let saved = Some(store.manifest.clone());
-        let writer = Self::new(store, last, saved);
-        writer.trim()?;
-        Ok(writer)
+        Ok(Self::new(store, last, saved))
     }
 
-    /// Starts a repair: empties the indexes, and cuts the segments back to the `kept` records of each
-    /// track. The caller then adds those with [`Writer::index`], and appends the chunks between them.
-    pub fn over(
-        volume: Arc<dyn Volume>,
-        game: &Game,
-        seconds: f64,
-        format: u16,
-        kept: [&[IndexEntry]; 2],
-    ) -> Result<Self> {
-        let mut writer = Self::create(volume, game)?;
-        writer.store.manifest.seconds = seconds;
+    /// Starts a repair from this writer's chunks: cuts the indexes back to those, and the segments to
+    /// those and the `kept` records of each track. The caller then adds the kept ones with
+    /// [`Writer::index`], and appends the chunks between them. No record has a later `format`.
+    pub fn keeping(self, format: u16, kept: [&[IndexEntry]; 2]) -> Result<Self> {
+        let mut writer = self;
         writer.store.manifest.format = format;
         for (track, kept) in Track::BOTH.into_iter().zip(kept) {
             let segments = &mut writer.store.manifest.track_mut(track).segments;
@@ -204,6 +204,10 @@ impl Writer {
             Some(&length) if length < self.segment_bytes => (coverage.segments.len() - 1, length),
             _ => (coverage.segments.len(), 0),
         };
+        if offset == 0 && segment > 0 {
+            // That closes the full segment, however long it is until the next checkpoint.
+            self.sync_appended()?;
+        }
         let entry = IndexEntry {
             start: record.heaps.start,
             end: record.heaps.end,

@@ -75,6 +75,7 @@ const TRANSFORM_MOVES: usize = 1 << 13;
 /// Damage and wrong heaps are part of the result. An error means that the check could not be made.
 pub fn verify(store: &Store, scope: Scope, control: &Control) -> Result<Verification> {
     scope.validate()?;
+    store.game().require_no_late_move(store.bound() + 1)?;
     let thread_bytes = thread_bytes(store.game());
 
     let mut audit = Audit::of_check(store.check_manifests())?;

@@ -62,13 +62,13 @@ impl Shard {
     }
 
     /// The rows that `measure` gives for this shard's run of `heaps`; none if that is empty.
-    pub(crate) fn rows<T>(
+    pub(crate) fn rows<T: Default>(
         self,
         heaps: &Range<u64>,
-        measure: impl FnOnce(&Range<u64>) -> Result<Vec<T>>,
-    ) -> Result<Vec<T>> {
+        measure: impl FnOnce(&Range<u64>) -> Result<T>,
+    ) -> Result<T> {
         let part = self.of(heaps);
-        if part.is_empty() { Ok(Vec::new()) } else { measure(&part) }
+        if part.is_empty() { Ok(T::default()) } else { measure(&part) }
     }
 }
 

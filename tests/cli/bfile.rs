@@ -35,6 +35,27 @@ fn a_mismatch_has_its_line_and_witness() {
 }
 
 #[test]
+fn where_no_entry_fixes_the_start_the_file_does() {
+    for (text, options) in [
+        ("%I A999999\n%S A999999 0,4,8,12\n%O A999999 0,2\n", ""),
+        ("%S A999999 4,8,12\n%O A999999 0,1\n", ""),
+        ("%S A999999 1,2,3,0\n%O A999999 1,2\n", "--sequence nim"),
+        ("1 0\n2 4\n3 8\n", ""),
+        ("0, 4, 8, 12\n", ""),
+        ("0 0\n1 4\n2 8\n", "--sequence heaps --value 0"),
+        ("1 0\n2 2\n3 3\n4 4\n5 6\n", "--sequence hot --play misere"),
+    ] {
+        let found = check(0, "b.txt", text, &format!("--game 1..3 {options}"));
+        assert_eq!(found["verdict"], "proved", "{text}");
+    }
+    assert_eq!(check(1, "b.txt", "1 0\n2 4\n3 9\n", "--game 1..3")["first_mismatch"]["actual"], 8);
+    check(1, "b.txt", "1 0\n2 1\n3 2\n", "--game 1..3 --sequence hot");
+    let desk = Desk::new();
+    std::fs::write(desk.path("b.txt"), "1 0\n2 4\n").unwrap();
+    desk.says(0, "check bfile b.txt", "starting with heap 0, at index 1");
+}
+
+#[test]
 fn shifts_and_heap_zero_are_named() {
     for (name, text, shift, zero) in [
         ("b001581.txt", "0 4\n1 10\n2 14\n", json!(-1), json!(null)),

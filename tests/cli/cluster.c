@@ -2,6 +2,7 @@
  *
  * FLOCK_ERRNO        flock locks nothing and fails with this number; 0 is success, as on another node
  * FOLDER_SYNC_ERRNO  fsync of a folder fails with this number
+ * NO_FULL_SYNC       the C library's fsync says ENOTSUP, as F_FULLFSYNC does on a Mac's network share
  * POPULATE_ERRNO     madvise(MADV_POPULATE_READ) fails with this number
  * BAD_SEGMENTS       segments cannot be read: read says EIO, and touching a map raises SIGBUS
  * MOCK_PROC          a folder whose files stand in for those of the same name anywhere under /proc
@@ -42,6 +43,7 @@ int flock(int file, int operation) {
 int fsync(int file) {
     const char *number = getenv("FOLDER_SYNC_ERRNO");
     struct stat status;
+    if (getenv("NO_FULL_SYNC")) return errno = ENOTSUP, -1;
     if (number && fstat(file, &status) == 0 && S_ISDIR(status.st_mode)) return answer(number);
     return REAL(fsync)(file);
 }
@@ -51,10 +53,10 @@ int madvise(void *start, size_t length, int advice) {
     return number && advice == POPULATE_READ ? answer(number) : REAL(madvise)(start, length, advice);
 }
 
-ssize_t read(int file, void *bytes, size_t length) {
+ssize_t pread64(int file, void *bytes, size_t length, off64_t offset) {
     /* Short reads pass, so that the failure is met on a record long enough to be mapped. */
     if (length >= 16384 && is_bad_segment(file)) return errno = EIO, -1;
-    return REAL(read)(file, bytes, length);
+    return REAL(pread64)(file, bytes, length, offset);
 }
 
 void *mmap64(void *start, size_t length, int protection, int flags, int file, off64_t offset) {

@@ -41,6 +41,31 @@ fn repair(desk: &Desk, whole: &Value) -> u64 {
 }
 
 #[test]
+fn a_run_after_a_lost_manifest_keeps_every_sound_chunk() {
+    for harms_a_chunk in [false, true] {
+        let desk = Desk::new();
+        desk.text("run --to 1e6 --store s");
+        let whole = digests(&desk.json("run --nim --to 2e7 --store s"));
+        edit(&desk, "s/manifest", Vec::clear);
+        assert_eq!(desk.json("info --store s")["nim_bound"], Value::Null);
+        if harms_a_chunk {
+            edit(&desk, "s/nim-0000.seg", |bytes| bytes[200] ^= 1);
+        }
+        assert_eq!(digests(&desk.json("run --to 2e6 --store s")), whole);
+        assert_eq!(desk.json("repair --store s")["repaired"], false);
+        assert_eq!(desk.read("s/coldheap.log").contains("solved 0 heaps again"), !harms_a_chunk);
+    }
+}
+
+#[test]
+fn a_store_never_passes_its_cap() {
+    let desk = Desk::new();
+    let bytes = desk.json("run --to 100 --store free")["store_bytes"].as_u64().unwrap();
+    desk.says(3, &format!("run --to 100 --force --max-disk {}", bytes - 1), "raise --max-disk");
+    assert_eq!(desk.json(&format!("run --force --max-disk {bytes}"))["store_bytes"], bytes);
+}
+
+#[test]
 fn a_bad_manifest_falls_back_and_leaks_nothing() {
     let one_digit = |bytes: &mut Vec<u8>| {
         let at = bytes.windows(8).rposition(|digits| digits == b"20000000").unwrap();

@@ -127,6 +127,30 @@ fn a_report_opens_with_its_findings_and_is_the_same_from_shards() {
 }
 
 #[test]
+fn a_character_that_the_font_lacks_is_never_drawn_as_a_box() {
+    let desk = Desk::new();
+    for (options, file) in
+        [("--title 𝒫", "a.png"), ("--title 𝒫", "a.pdf"), ("--game pell --name 𝒫", "a.png")]
+    {
+        desk.says(2, &format!("plot count --to 100 {options} -o {file}"), "U+1D4AB");
+        assert!(!desk.path(file).exists());
+    }
+    desk.text("plot count --to 100 --title 'φ ≤ ∞' -o a.png");
+    desk.text("plot count --to 100 --title 𝒫 -o a.svg");
+    assert!(desk.read("a.svg").contains('𝒫'));
+}
+
+#[test]
+fn a_draft_has_a_sound_name_and_the_offset_of_all_its_values() {
+    let desk = Desk::new();
+    let draft = |arguments: &str| desk.text(&format!("export {arguments} --format oeis"));
+    assert!(draft("nim --game 100..300 --to 1000").contains("OFFSET    0,201\n"));
+    assert!(draft("gaps --game 500 --to 2000").contains("OFFSET    1,500\n"));
+    assert!(draft("nim --game 1 --to 1e18").contains("OFFSET    0,1\n"));
+    assert!(draft("A002251 --terms 5").contains("NAME      The y of the cold position"));
+}
+
+#[test]
 fn a_draft_for_the_oeis_keeps_to_its_limits() {
     let desk = Desk::new();
     let draft = desk.text("export nim --game 'n^2+1' --to 1e4 --format oeis");

@@ -74,6 +74,28 @@ fn moves_are_taken_as_programs_and_papers_write_them() {
 }
 
 #[test]
+fn a_file_that_is_cut_inside_its_last_move_is_refused() {
+    let export = "export moves --game file:moves.txt --terms 2 --format data";
+    for cut in [
+        "1 1\n2 4\n3 9\n4 16\n5 2",
+        "1\r\n4\r\n16\r\n2",
+        "1, 4, 16, 2",
+        "1 1\n2 4\n3 99999999999999999999\n4 2",
+    ] {
+        let desk = Desk::new();
+        std::fs::write(desk.path("moves.txt"), cut).unwrap();
+        desk.says(2, export, "end the line with a line break if that move is meant");
+        std::fs::write(desk.path("moves.txt"), format!("{cut}\n")).unwrap();
+        assert_eq!(desk.text(export), "1, 2\n");
+    }
+    for whole in ["1\n2\n16", "[1, 4, 16, 2]", "16\n1\n4\n2", "1\n4\n2 # since 2020"] {
+        let desk = Desk::new();
+        std::fs::write(desk.path("moves.txt"), whole).unwrap();
+        assert_eq!(desk.text(export), "1, 2\n");
+    }
+}
+
+#[test]
 fn a_dash_between_moves_is_no_range() {
     let desk = Desk::new();
     for (game, advice) in [("1-4", "write 1..4"), ("1,3-1e3", "write 3..1000")] {

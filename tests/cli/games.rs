@@ -77,8 +77,67 @@ fn a_label_names_the_store_and_is_shown_wherever_the_game_is() {
     assert_eq!(desk.json(&format!("info {store}"))["name"], "other");
     desk.text("run --game cubes --name squares --to 100");
     assert_eq!(desk.text("query term 2 --game squares"), "5\n");
-    desk.says(3, "query cold 5 --name absent", "absent.coldheap");
     desk.says(2, "run --to 5 --name ''", "from 1 to 60 characters");
+}
+
+#[test]
+fn a_label_alone_finds_only_the_store_that_has_exactly_that_label() {
+    let desk = Desk::new();
+    desk.text("run --game 'n^2+1' --name 'n^2+1' --to 1e4");
+    desk.text("run --game cubes --to 100");
+    let before = desk.snapshot();
+    for command in [
+        "run --to 1000",
+        "query count 100",
+        "info",
+        "verify",
+        "repair",
+        "check density",
+        "export moves --to 9",
+    ] {
+        desk.says(2, &format!("{command} --name squares"), "there is no store squares.coldheap");
+        desk.says(2, &format!("{command} --name squares --store new"), "there is no store new");
+        desk.says(2, &format!("{command} --name 'n*2+1'"), "has the label 'n^2+1', not 'n*2+1'");
+        desk.says(2, &format!("{command} --name cubes"), "has no label");
+    }
+    assert!(desk.snapshot() == before);
+    assert_eq!(desk.text("query count 1e4 --name 'n^2+1'"), "1966\n");
+
+    // Nor does a label pass another game off as the default one.
+    desk.text("run --game cubes --name fibonacci --to 100");
+    for command in ["run --to 1000", "verify"] {
+        desk.says(2, command, "holds the game cubes, not fibonacci");
+    }
+    assert_eq!(desk.text("export moves --to 9 --format data"), "1, 2, 3, 5, 8\n");
+}
+
+#[test]
+fn a_formula_that_falls_back_is_refused_before_anything_is_made() {
+    let desk = Desk::new();
+    for command in ["query count 1e6", "run --to 1e6", "run --to max", "export moves --to 1e6"] {
+        desk.says(2, &format!("{command} --game 'n^2-5000^2*floor(n/5000)'"), "to 0 at n = 5000");
+    }
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
+
+    // This one falls to 1,000,000, so its checkpoints may reach nearly that far.
+    let game = "--game 'n^2-(1e12-1e6)*floor(1/(1+(n-1e6)^2))' --store s";
+    desk.text(&format!("run {game} --to 1e5"));
+    desk.says(2, &format!("run {game} --to max --time-limit 1"), "falls to 1000000");
+    assert!(desk.json("info --store s")["bound"].as_u64() < Some(1_000_000));
+}
+
+#[test]
+fn far_heaps_of_small_games_are_answered() {
+    let desk = Desk::new();
+    assert_eq!(desk.text("query cold 1e12 --game all-but:1e12"), "cold\n");
+    assert_eq!(desk.text("query count 1e18 --game all-but:3,1e12,1e12+3"), "2\n");
+    assert_eq!(desk.text("query term 2 --game all-but:1e12,2e12 --play misere"), "1000000000001\n");
+    // The period is 56,520,901, from heap 0 on.
+    let game = "--game 100,400,1201,1601";
+    let within_a_period = 10u64.pow(18) % 56_520_901;
+    let sieved = desk.text(&format!("query cold {within_a_period} {game}"));
+    assert_eq!(desk.text(&format!("query cold 1e18 {game}")), sieved);
+    desk.says(2, "export moves --game 'all-but:floor(n/2)+1' --to 30", "has no move");
 }
 
 #[test]

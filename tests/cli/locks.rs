@@ -51,6 +51,15 @@ impl<'a> Node<'a> {
     }
 }
 
+#[test]
+fn a_share_that_lacks_the_full_sync_takes_stores_and_files() {
+    let desk = Desk::new();
+    let node = Node::new(&desk, "one").failing("NO_FULL_SYNC", Errno::NOTSUP);
+    node.says(0, SHORT, "1,000");
+    node.says(0, "export cold --store s --terms 2 -o terms.txt", "");
+    assert_eq!(desk.read("terms.txt"), "1 4\n2 10\n");
+}
+
 /// A run that is extending the store `s`. It is killed when dropped.
 struct Writer(Child);
 

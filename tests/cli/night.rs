@@ -53,6 +53,72 @@ fn a_batch_outlives_failures_and_resumes() {
 }
 
 #[test]
+fn a_run_for_nim_values_has_some_or_fails() {
+    let desk = Desk::new();
+    assert!(desk.json("run --nim --to max --time-limit 1ms --store a")["nim_bound"].is_u64());
+    assert!(desk.json("run --nim --to max --max-disk 50K --store b")["nim_bound"].is_u64());
+    let cold_bytes = &desk.json("run --to 100 --store c")["store_bytes"];
+    desk.says(3, &format!("run --nim --to max --max-disk {cold_bytes} --store d"), "--max-disk");
+}
+
+/// A desk whose `games.txt` has so many games that each take no time.
+fn desk_with_small_games(count: u64) -> Desk {
+    let desk = Desk::new();
+    let games: String = (2..count + 2).map(|amount| format!("1,{amount}\n")).collect();
+    std::fs::write(desk.path("games.txt"), games).unwrap();
+    desk
+}
+
+#[test]
+fn a_batch_of_small_games_ends_with_its_time() {
+    let desk = desk_with_small_games(300);
+    desk.says(75, "run --games games.txt --dir night --to 100 --time-limit 1ms", "had no turn");
+    assert!((1..300).contains(&desk.path("night").read_dir().unwrap().count()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_batch_of_small_games_ends_on_a_signal() {
+    for (name, code) in [("INT", 130), ("TERM", 143)] {
+        let desk = desk_with_small_games(20_000);
+        let mut batch = desk.command("run --games games.txt --dir night --to 100 --quiet");
+        let mut batch = batch.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(&mut batch, || desk.path("night").exists());
+        super::signal(&batch, name);
+        assert_eq!(batch.wait().unwrap().code(), Some(code));
+        assert!(desk.path("night").read_dir().unwrap().count() < 20_000);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn compare_takes_many_stores_in_few_files_and_tells_each_apart() {
+    let desk = desk_with_small_games(140);
+    desk.text("run --games games.txt --dir night --to 100");
+    desk.says(2, "run --game '3n-10*floor(n/5000)' --to 1e6 --store night/empty", "descends");
+    let output = desk
+        .shell("ulimit -n 40 && \"$0\" compare night/* -o lines.csv --threads 2")
+        .output()
+        .unwrap();
+    let [table, notes] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(output.status.success() && notes.contains("left out: night/empty"), "{notes}");
+    assert_eq!(table.lines().filter(|line| line.contains(" B ")).count(), 140, "{table}");
+
+    // A panel has 24 styles.
+    let mut games_by_panel =
+        std::collections::BTreeMap::<String, std::collections::BTreeSet<String>>::new();
+    for row in csv::Reader::from_path(desk.path("lines.csv")).unwrap().records().map(Result::unwrap)
+    {
+        games_by_panel.entry(row[0].into()).or_default().insert(row[1].into());
+    }
+    assert_eq!(
+        Vec::from_iter(games_by_panel.values().map(|games| games.len())),
+        [24, 24, 24, 24, 24, 20]
+    );
+}
+
+#[test]
 fn info_shows_a_live_writer_and_not_a_killed_one() {
     let desk = Desk::new();
     desk.text("run --game squares --to 10");

@@ -19,6 +19,46 @@ fn plouffe_fails_at_term_28() {
 }
 
 #[test]
+fn a_later_coefficient_that_can_be_no_term_refutes_a_series() {
+    let desk = Desk::new();
+    for (arguments, index, witness) in [
+        ("'2z/(1-z)' --game all-but:2", 2, "repeated"),
+        ("'4+10z+7z^2' --to 13", 3, "hot"),
+        ("'4+10z-14z^2' --to 13", 3, "not_a_heap"),
+        ("'4+10z+29/2*z^2' --to 13", 3, "not_a_heap"),
+        ("'4+10z' --to 13", 3, "repeated"),
+        ("'4+10z+20z^2+15z^3' --to 13", 4, "descends"),
+        ("'-4' --to 3", 1, "not_a_heap"),
+    ] {
+        let found = desk.json_with(1, &format!("check gf {arguments}"));
+        assert_eq!(
+            [&found["first_mismatch"]["index"], &found["witness"]["kind"]],
+            [&json!(index), &json!(witness)],
+            "{arguments}"
+        );
+    }
+    // This game has no term but 2.
+    assert_eq!(desk.json("check gf 2z --game all-but:2")["verdict"], "supported");
+}
+
+#[test]
+fn a_series_is_found_in_the_programs_of_an_oeis_entry() {
+    let desk = Desk::new();
+    for line in [
+        "%p A008586 A008586:=4*z/(z-1)**2; # a remark",
+        r"%o A008586 (PARI) concat(0, Vec(4*x/(1-x)^2 + O(x^50))) \\ _Author_, Jan 01 2020",
+        "concat([0], Vec(4*x/(1-x)^2 + O(x^n)))",
+        "[4*z/(1-z)^2, ogf]",
+    ] {
+        assert_eq!(
+            desk.json(&format!("check gf '{line}' --game 1..3"))["verdict"],
+            "proved",
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn a_series_is_aligned_then_proved_or_refuted() {
     let desk = Desk::new();
     for (start, text) in ["4/(1-z)^2", "-4x/(x-1)(1-x)", "G.f.: 4*x^2/(1-x)^2."].iter().enumerate()

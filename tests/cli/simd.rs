@@ -1,9 +1,26 @@
-//! Every SIMD level against the reference solver. A level that the processor lacks repeats its best.
+//! Every SIMD level against the reference solver. A level that the processor lacks is left out, and named.
 
 use crate::Desk;
 use serde_json::{Value, json};
+use std::io::Write;
 
-const LEVELS: [&str; 4] = ["baseline", "sse4.2", "avx2", "avx512"];
+/// The levels that the program does use when it is asked to, by the word of its log.
+fn levels() -> Vec<&'static str> {
+    let is_used = |level: &&str| {
+        let desk = Desk::new();
+        output(&desk, level, "run --to 1");
+        desk.read("fibonacci.coldheap/coldheap.log").contains(&format!(", {level})"))
+    };
+    let (used, lacking): (Vec<_>, Vec<_>) =
+        ["baseline", "sse4.2", "avx2", "avx512"].into_iter().partition(is_used);
+    assert!(used.contains(&"baseline"));
+    if !lacking.is_empty() {
+        // Unlike `eprintln!`, this is shown when the test passes too.
+        writeln!(std::io::stderr(), "not tested, since this processor lacks them: {lacking:?}")
+            .unwrap();
+    }
+    used
+}
 
 fn reference(name: &str, bound: usize) -> Vec<u32> {
     let moves = name.parse::<coldheap::Game>().unwrap().moves(0..bound as u64 + 1);
@@ -16,7 +33,7 @@ fn output(desk: &Desk, level: &str, command: &str) -> Vec<u8> {
 
 #[test]
 fn nim_values() {
-    let desk = Desk::new();
+    let (desk, levels) = (Desk::new(), levels());
     for (name, bound) in [
         ("fibonacci", 5_000_000),
         ("squares", 200_000),
@@ -30,7 +47,7 @@ fn nim_values() {
         let expected: String =
             reference(name, bound).iter().map(|value| format!("{value}\n")).collect();
         let command = format!("export nim --format list --game {name} --to {bound}");
-        for level in LEVELS {
+        for level in &levels {
             assert!(output(&desk, level, &command) == expected.as_bytes(), "{name} at {level}");
         }
     }
@@ -40,7 +57,7 @@ fn nim_values() {
 fn residues() {
     let (desk, bound) = (Desk::new(), 1_000_003);
     let values = reference("fibonacci", bound);
-    for level in LEVELS {
+    for level in levels() {
         let command = format!("check equidistribution --to {bound} --moduli 3,4,5,63,64,99 --json");
         let verdict: Value = serde_json::from_slice(&output(&desk, level, &command)).unwrap();
         for (at, modulus) in [3, 4, 5, 63, 64, 99].into_iter().enumerate() {

@@ -42,6 +42,55 @@ fn rows_stand_alone_and_add_up() {
 
 /// The digit counts are those of sen-ltd/subtract-a-square, less heap 0.
 #[test]
+fn no_count_is_said_to_outgrow_the_heaps() {
+    let desk = Desk::new();
+    desk.text("run --to 1e6");
+    let law = &desk.json("stats")["growth"]["terms"];
+    assert_eq!([&law["exponent"], &law["constant"]], [1.0, 0.165109]);
+    assert!(desk.text("stats").contains("with the density 0.165109"));
+    assert!(desk.text("compare fibonacci.coldheap").contains(" linear "));
+    let lucas =
+        String::from_utf8(desk.expect(4, "check density --game lucas --to 1e7").stdout).unwrap();
+    assert!(lucas.contains("whole rows have the same peak"), "{lucas}");
+}
+
+#[test]
+fn the_heaps_of_each_nim_value_are_counted_by_residue() {
+    let (desk, moduli, heaps) = (Desk::new(), [2, 3, 15, 64], 32_769..=300_002);
+    for (game, code) in [("fibonacci", 1), ("2,5,7", 1), ("1..40,99", 0)] {
+        let moves = game.parse::<coldheap::Game>().unwrap().moves(0..300_003);
+        let values = coldheap::reference::nim_values(&moves, 300_002);
+        desk.text(&format!("run --nim --to 4e5 --game {game}"));
+        let check = format!(
+            "check equidistribution --nim --game {game} --moduli 2,3,15,64 --from 32769 --to 300002"
+        );
+        let found = desk.json_with(code, &check);
+        let mut counted = 0;
+        for class in found["nim"].as_array().unwrap() {
+            for (place, modulus) in moduli.into_iter().enumerate() {
+                let mut counts = vec![0; modulus];
+                let members = heaps.clone().filter(|&heap| class["value"] == values[heap]);
+                members.for_each(|heap| counts[heap % modulus] += 1);
+                assert_eq!(class["moduli"][place]["counts"], serde_json::json!(counts), "{game}");
+            }
+            counted += class["heaps"].as_u64().unwrap();
+        }
+        assert_eq!(counted, heaps.clone().count() as u64);
+        for shard in 0..3 {
+            std::fs::write(
+                desk.path(&format!("{shard}.json")),
+                desk.text(&format!("{check} --shard {shard}/3")),
+            )
+            .unwrap();
+        }
+        assert_eq!(desk.json_with(code, "merge 0.json 1.json 2.json"), found);
+    }
+    // The terms fall evenly, but the highest nim-values have too few heaps to tell.
+    desk.text("check equidistribution --moduli 3");
+    desk.expect(4, "check equidistribution --moduli 3 --nim");
+}
+
+#[test]
 fn squares_lean_in_base_five() {
     let desk = Desk::new();
     let stats = desk.json("stats --game squares --to 2^20-1 --digits 5");

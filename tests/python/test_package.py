@@ -16,6 +16,7 @@ from pathlib import Path
 
 import coldheap
 import numpy as np
+import pandas as pd
 import pytest
 from support import BINARY, BOUND, MOVES, ROOT, cli, flip, sieve
 
@@ -148,6 +149,58 @@ def test_errors_carry_the_library_s_facts(copy):
         coldheap.Store(copy).term([28])
     assert error.value.facts["file"] == "cold-0000.seg"
     assert coldheap.Store(copy).verify()["ok"] is False
+
+
+def test_a_store_warns_of_each_answer_past_its_files_largest_move():
+    Path("moves.txt").write_text("1\n4\n9\n16\n")
+    with pytest.warns(match="past 16"):
+        coldheap.run("file:moves.txt", 100, store="s", nim=True)
+    store = coldheap.Store("s")
+    for ask in [
+        lambda heap: heap in store,
+        lambda heap: store.is_cold([1, heap]),
+        store.count,
+        store.value,
+        store.info,
+        lambda heap: store.term(heap - 10),
+        lambda heap: store.cold(0, heap),
+        lambda heap: store.values(0, heap),
+        lambda heap: store.stats(hi=heap),
+        lambda heap: store.plot("count", hi=heap),
+    ]:
+        ask(16)  # Any warning would be an error.
+        with pytest.warns(match="past 16") as caught:
+            ask(17)
+        assert caught[0].filename == __file__
+
+
+def test_a_table_is_a_game_only_if_it_has_one_column():
+    expected = coldheap.cold([2, 5, 7], 50).tolist()
+    assert coldheap.cold(pd.DataFrame({1: [2, 5, 7]}), 50).tolist() == expected
+    with pytest.raises(TypeError, match="one column"):
+        coldheap.cold(pd.DataFrame({1: [1, 2], 3: [2, 5]}), 50)
+
+
+def test_results_that_cannot_fit_are_refused():
+    for solve, game in [(coldheap.cold, "squares"), (coldheap.run, [2, 5, 7])]:
+        with pytest.raises(coldheap.TooLargeError):
+            solve(game, 10**18)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_forked_processes_read_one_store_at_once():
+    script = """if True:
+        import os, coldheap
+        coldheap.run("fibonacci", 3 * 10**8, store="s")
+        heaps = list(range(0, 3 * 10**8, 5 * 10**6)) * 5
+        expected = coldheap.Store("s").count(heaps).tolist()
+        store = coldheap.Store("s")
+        store.count(1)
+        child = os.fork()
+        assert [store.count(heap) for heap in heaps] == expected
+        assert child == 0 or os.wait()[1] == 0
+    """
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)
 
 
 def test_a_file_of_moves_that_ends_too_soon_is_warned_of():

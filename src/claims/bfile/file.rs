@@ -61,14 +61,31 @@ impl BFile {
         &self.notes
     }
 
-    /// If the file opens with the entry `0 0`, takes 0 as the offset and returns true.
-    pub(super) fn accept_term_zero(&mut self) -> bool {
-        let has_term_zero = self.opening.index == 0 && self.opening.value == Cell::Value(0);
-        if has_term_zero {
-            self.offset = 0;
-            self.notes.push(Note::new("the file includes heap 0, as term 0"));
+    /// Takes `offset` for the index of the sequence's first value.
+    pub(super) fn start_at(&mut self, offset: u64) {
+        self.offset = offset;
+    }
+
+    /// Whether the file opens with heap 0, at the index 0 or 1 or the offset.
+    pub(super) fn opens_with_heap_zero(&self) -> bool {
+        let Pair { index, value, .. } = self.opening;
+        value == Cell::Value(0) && [0, 1, self.offset as i64].contains(&index)
+    }
+
+    /// Reads the file as a list that starts with heap 0, and says so.
+    pub(super) fn accept_heap_zero(&mut self) {
+        self.offset = self.opening.index as u64;
+        let reading = format!("the file is read as starting with heap 0, at index {}", self.offset);
+        self.notes.push(Note::new(reading));
+    }
+
+    /// The same for a sequence that leaves heap 0 out, though it belongs: its entry is set aside.
+    pub(super) fn set_aside_heap_zero(&mut self) {
+        if self.entries.len() > 1 && self.entries[0] == self.opening {
+            self.accept_heap_zero();
+            self.entries.remove(0);
+            (self.offset, self.opening) = (self.offset + 1, self.entries[0]);
         }
-        has_term_zero
     }
 
     /// As many true values as are worth working out, where `first_values(count)` gives the first

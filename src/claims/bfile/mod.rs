@@ -23,6 +23,7 @@ pub use form::{FormatFault, FormatRule};
 pub use shift::HeapZero;
 
 use super::Finding;
+use crate::input::files::{decode, pairs};
 use crate::sequences::{Sequence, SequenceKind, oeis};
 use crate::solution::Solution;
 use crate::store::Track;
@@ -70,9 +71,19 @@ impl BFileClaim {
         let number = oeis::find(sequence).map(|entry| entry.number);
         let mut sequence = Sequence::named(sequence, nim_value)?;
         let mut file = BFile::read(file_name, bytes, sequence.offset, strictness)?;
-        // Where no OEIS entry fixes the offset, a list of the terms may start with heap 0 as term 0.
-        if sequence.kind == SequenceKind::Cold && number.is_none() && file.accept_term_zero() {
-            sequence = Sequence { kind: SequenceKind::Heaps(0), offset: 0, ..sequence };
+        // Where no OEIS entry does, the file decides how a list is numbered, and whether it has heap 0.
+        let is_numbered_by_heap_or_value =
+            matches!(sequence.kind, SequenceKind::Nim | SequenceKind::Records);
+        if number.is_none() && !is_numbered_by_heap_or_value {
+            if let Some(offset) = pairs::stated_offset(&decode(bytes)?) {
+                file.start_at(offset.into());
+            }
+            let lists_cold_heaps =
+                matches!(sequence.kind, SequenceKind::Cold | SequenceKind::Heaps(0));
+            if lists_cold_heaps && file.opens_with_heap_zero() {
+                file.accept_heap_zero();
+                sequence.kind = SequenceKind::Heaps(0);
+            }
         }
         Ok(Self { file, sequence, number })
     }
@@ -81,6 +92,10 @@ impl BFileClaim {
     /// yet another.
     pub(crate) fn played(mut self, play: Option<&Play>) -> Result<Self> {
         self.sequence.play = Some(self.sequence.play_given(play)?);
+        let lists_hot_heaps = self.number.is_none() && self.sequence.kind == SequenceKind::Hot;
+        if lists_hot_heaps && self.play() == Play::Misere && self.file.opens_with_heap_zero() {
+            self.file.set_aside_heap_zero();
+        }
         Ok(self)
     }
 

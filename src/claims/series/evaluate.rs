@@ -3,7 +3,7 @@
 
 use super::Series;
 use super::polynomial::Polynomial;
-use crate::input::formula::{Character, Expression, Factor, Summand, Syntax};
+use crate::input::formula::{Character, Expression, Factor, Operator, Summand, Syntax};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use std::fmt::Display;
@@ -86,6 +86,7 @@ impl Evaluator {
             Syntax::Variable(letter) => self.variable(*letter, place),
             Syntax::Phi => Err(not_rational("phi", place)),
             Syntax::Call { function, .. } => Err(not_rational(function.name(), place)),
+            Syntax::Binomial(_) => Err(not_rational("a binomial coefficient", place)),
             Syntax::Bracketed(inner) => self.value(inner),
             Syntax::Sum(summands) => self.sum(summands),
             Syntax::Product(factors) => self.product(factors),
@@ -127,9 +128,12 @@ impl Evaluator {
 
     fn product(&mut self, factors: &[Factor]) -> Result<Ratio> {
         let first = self.value(&factors[0].expression)?;
-        self.times_each(first, &factors[1..], |this, factor| match factor.divides {
-            true => this.after_slash(&factor.expression),
-            false => this.value(&factor.expression),
+        self.times_each(first, &factors[1..], |this, factor| match factor.operator {
+            Operator::Times => this.value(&factor.expression),
+            Operator::Over => this.after_slash(&factor.expression),
+            Operator::Quotient | Operator::Remainder => {
+                Err(not_rational("a division with remainder", factor.expression.place))
+            }
         })
     }
 

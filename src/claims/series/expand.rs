@@ -7,6 +7,7 @@
 use super::Series;
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use num_traits::Signed;
 use std::fmt;
 
 /// An exact coefficient of a series.
@@ -25,6 +26,26 @@ impl Coefficient {
             Self::Integer(value) => u64::try_from(*value).ok(),
             Self::Other(_) => None,
         }
+    }
+
+    /// Whether it is a whole number of 2^64 or more. It may be a term, though none that can be checked.
+    pub fn is_past_every_heap(&self) -> bool {
+        match self {
+            Self::Integer(value) => *value > u64::MAX.into(),
+            Self::Other(value) => value.is_integer() && value.is_positive(),
+        }
+    }
+}
+
+impl Series {
+    /// Whether every coefficient is 0 from that of z^`power` on.
+    pub fn is_zero_from(&self, power: u64) -> bool {
+        // Past the numerator each coefficient follows from so many before it.
+        let deciding = self.order() + 1;
+        Expansion::of(self)
+            .skip(power as usize)
+            .take(deciding)
+            .all(|it| it == Coefficient::Integer(0))
     }
 }
 

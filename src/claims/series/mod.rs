@@ -4,7 +4,6 @@ mod evaluate;
 pub mod expand;
 pub mod fit;
 pub mod parse;
-mod pasted;
 pub mod polynomial;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Reads a generating function as people type and paste it.
 //!
-//! `pasted` finds the formula in the text, [`formula`] makes a tree of it, and `evaluate` multiplies
-//! the tree out.
+//! [`formula`] finds the function in the text and makes a tree of it, and `evaluate` multiplies the
+//! tree out.
 //!
 //! A product without signs binds tighter than `/`, so `a/b(c)` is `a/(b*c)`. But people also write
 //! `5/2 x` for `(5/2)*x`. Terms are ascending whole numbers, so an expression that gives such
@@ -10,11 +10,12 @@
 use super::Series;
 use super::evaluate::{Divisor, evaluate, fault_at, past_limit, stray};
 use super::expand::Expansion;
-use super::pasted::{self, VARIABLES};
 use crate::input::formula::{self, Character, Expected, Expression, Fault};
 use crate::wording;
 use crate::{Error, Result};
 
+/// The letters that may be the variable. Not `n`: `4n` is a formula for term n, and no series.
+const VARIABLES: [char; 5] = ['x', 'z', 't', 'q', 'y'];
 /// How many coefficients tell whether a reading could be meant.
 const SAMPLE: usize = 8;
 
@@ -26,7 +27,7 @@ pub struct Parsed {
 
 pub fn parse(text: &str) -> Result<Parsed> {
     let tree = formula::characters(text)
-        .and_then(|all| formula::parse_part(pasted::formula(&all), &VARIABLES))
+        .and_then(|all| formula::parse_part(formula::unwrapped(&all, &VARIABLES), &VARIABLES))
         .map_err(|fault| syntax_error(fault, text))?;
     let usual = evaluate(&tree, Divisor::WholeProduct);
     if let Some(place) = usual.ambiguous_place
@@ -96,6 +97,6 @@ fn described(expected: Expected) -> String {
         Expected::Operand => "a number, z, x or an opening bracket".into(),
         Expected::Exponent => "an integer exponent".into(),
         Expected::OperatorOrEnd => "an operator such as * or ^, or the end".into(),
-        Expected::Bracket(bracket) => format!("'{bracket}'"),
+        Expected::Symbol(symbol) => format!("'{symbol}'"),
     }
 }

@@ -10,7 +10,7 @@ use crate::input::number;
 use crate::stats::{default_moduli, validate_moduli};
 use crate::work::{Merge, Shard, ShardFiles};
 
-/// Count the cold heaps in each residue class, and judge whether they fall evenly
+/// Count the cold heaps in each residue class, and judge whether they fall evenly; with --nim, the heaps of each nim-value
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  coldheap check equidistribution --to 1e8 --moduli 2..10")]
 pub struct Arguments {
@@ -38,7 +38,10 @@ impl Arguments {
         // Bad moduli are refused before any heaps are solved.
         validate_moduli(&moduli)?;
         let (store, heaps) = source.obtain_range(common, None, &self.extent)?;
-        let claim = EquidistributionClaim::new(heaps).moduli(moduli).tolerance(self.tolerance);
+        let claim = EquidistributionClaim::new(heaps)
+            .moduli(moduli)
+            .tolerance(self.tolerance)
+            .nim(self.extent.nim);
         let Some(shard) = self.shard else {
             let finding = claim.check(&store, &common.control())?;
             return report(&finding, common);

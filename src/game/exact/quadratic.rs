@@ -26,6 +26,8 @@ pub enum Fault {
     OtherRoot,
     #[error("has the factorial of a fraction or a negative number")]
     NoFactorial,
+    #[error("has a binomial coefficient of a fraction")]
+    NoBinomial,
     #[error("has a number that cannot be read")]
     Malformed,
 }
@@ -219,6 +221,39 @@ impl<I: Whole> Quadratic<I> {
         // The true root is no integer, so its negative rounds down to one less: ⌊−√2⌋ is −2.
         let root = if self.coefficient.is_negative() { -root - I::one() } else { root };
         Ok(Self::integer(self.whole.plus(&root)?.div_floor(&self.denominator)))
+    }
+
+    pub fn is_negative(&self) -> Exact<bool> {
+        Ok(self.clone().floor()?.whole.is_negative())
+    }
+
+    /// The whole `q` for which this less `q` times the `divisor` is at least 0, and under its size.
+    pub fn quotient(&self, divisor: Self) -> Exact<Self> {
+        if divisor.is_negative()? {
+            return Ok(self.quotient(divisor.negated())?.negated());
+        }
+        self.times(divisor.reciprocal()?)?.floor()
+    }
+
+    pub fn remainder(self, divisor: Self) -> Exact<Self> {
+        let multiple = self.quotient(divisor.clone())?.times(divisor)?;
+        self.plus(multiple.negated())
+    }
+
+    /// x (x − 1) ⋯ (x − k + 1) / k!, where x is this and k is `chosen`; 0 if k is negative.
+    pub fn binomial(self, chosen: Self) -> Exact<Self> {
+        let whole = |number: Self| number.to_whole().map_err(|_| Fault::NoBinomial);
+        let (among, chosen) = (whole(self)?, whole(chosen)?);
+        // C(−x, k) = (−1)^k C(x + k − 1, k)
+        let is_negated = among.is_negative() && chosen.is_odd();
+        let among = if among.is_negative() { chosen.plus(&(-among - I::one()))? } else { among };
+        let unchosen = among.plus(&-chosen.clone())?;
+        let factors = chosen.min(unchosen).clamped();
+        let mut ways = I::from(i128::from(factors >= 0));
+        for taken in 0..factors {
+            ways = ways.times(&(among.clone() - taken.into()))? / (taken + 1).into();
+        }
+        Ok(Self::integer(if is_negated { -ways } else { ways }))
     }
 
     pub fn square_root(self) -> Exact<Self> {

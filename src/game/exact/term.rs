@@ -1,7 +1,7 @@
 //! A formula as a tree of operations, in which each part without `n` is already worked out.
 
 use super::quadratic::{Fault, Quadratic, Whole};
-use crate::input::formula::{Expression, Function, Syntax};
+use crate::input::formula::{Expression, Function, Operator, Syntax};
 use crate::input::number;
 
 /// About the nanoseconds that an operation on long integers takes: to start, and for the square of
@@ -28,6 +28,9 @@ pub enum Binary {
     Sum,
     Product,
     Power,
+    Quotient,
+    Remainder,
+    Binomial,
 }
 
 impl<I: Whole> Term<I> {
@@ -57,10 +60,21 @@ impl<I: Whole> Term<I> {
                     Self::new(&summand.expression)?.under_if(summand.subtracted, Unary::Negative)
                 }),
             ),
-            Syntax::Product(factors) => Self::chain(
-                Binary::Product,
-                factors.iter().map(|factor| Self::factor(&factor.expression, factor.divides)),
-            ),
+            Syntax::Product(factors) => {
+                let first = Self::new(&factors[0].expression)?;
+                factors[1..].iter().try_fold(first, |left, factor| {
+                    let operation = match factor.operator {
+                        Operator::Times | Operator::Over => Binary::Product,
+                        Operator::Quotient => Binary::Quotient,
+                        Operator::Remainder => Binary::Remainder,
+                    };
+                    let divides = factor.operator == Operator::Over;
+                    left.with(operation, Self::factor(&factor.expression, divides)?)
+                })
+            }
+            Syntax::Binomial(both) => {
+                Self::new(&both[0])?.with(Binary::Binomial, Self::new(&both[1])?)
+            }
             Syntax::Adjacent(_) => Self::factor(expression, false),
         }
     }
@@ -113,10 +127,20 @@ impl<I: Whole> Term<I> {
             Self::Binary(Binary::Product, terms) => {
                 terms[0].degree()?.checked_add(terms[1].degree()?)
             }
-            Self::Binary(Binary::Power, terms) => {
-                let Self::Constant(exponent) = &terms[1] else { return None };
-                terms[0].degree()?.checked_mul(exponent.to_whole().ok()?.to_usize()?)
+            Self::Binary(Binary::Power | Binary::Binomial, terms) => {
+                let Self::Constant(factors) = &terms[1] else { return None };
+                terms[0].degree()?.checked_mul(factors.to_whole().ok()?.to_usize()?)
             }
+            Self::Binary(Binary::Quotient | Binary::Remainder, _) => None,
+        }
+    }
+
+    /// How many numbers and operations it has.
+    pub fn size(&self) -> usize {
+        1 + match self {
+            Self::Constant(_) | Self::N => 0,
+            Self::Unary(_, term) => term.size(),
+            Self::Binary(_, terms) => terms[0].size() + terms[1].size(),
         }
     }
 
@@ -158,6 +182,9 @@ impl Binary {
             Self::Sum => left.plus(right),
             Self::Product => left.times(right),
             Self::Power => left.power(right),
+            Self::Quotient => left.quotient(right),
+            Self::Remainder => left.remainder(right),
+            Self::Binomial => left.binomial(right),
         }
     }
 }

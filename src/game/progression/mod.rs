@@ -1,21 +1,23 @@
 //! Moves that a user gives as a(1), a(2), a(3), …: by a formula in `n`, or by a recurrence.
 //!
 //! The values must be whole and, once they reach 1, never fall. They end with the last under 2^64.
-//! The moves in a range are found by bisecting on `n`, which is right only if they do ascend. No
-//! finite test shows that for every formula, so they are checked twice:
+//! The moves in a range are found by bisecting on `n`, which is right only if they do ascend. So they
+//! are checked three times:
 //!
 //! 1. When the game is read, `survey.rs` tries the first values and samples of the later ones.
-//! 2. Before a chunk is stored, [`Progression::check`] tries every `n` whose move lies in it. Those
-//!    ranges of `n` join up, so no result rests on a value that was not checked.
+//! 2. Before a chunk is stored, [`Progression::require_ascending`] tries every `n` whose move lies in
+//!    it. Those ranges of `n` join up.
+//! 3. Before results count, `late_values.rs` shows that no later `n` has a value among their heaps.
 
 mod differences;
+mod late_values;
 mod recurrence;
 mod survey;
 #[cfg(test)]
 mod tests;
 
 use super::exact::{Evaluator, Fault};
-use crate::input::formula::{self, Expected};
+use crate::input::formula::{self, Character, Expected};
 use crate::{Error, Note, Result};
 use differences::Differences;
 use recurrence::{Recurrence, Terms};
@@ -24,6 +26,8 @@ use survey::Survey;
 
 /// The most characters in a formula or a recurrence.
 const LONGEST_TEXT: usize = 1000;
+/// A number or an operation of a formula takes about as long as listing this many moves.
+const WORK_OF_AN_OPERATION: usize = 3;
 
 pub struct Progression {
     rule: Rule,
@@ -58,10 +62,11 @@ struct Values<'a> {
 }
 
 impl Progression {
-    /// Reads a formula such as `n*(3n-1)/2`.
+    /// Reads a formula such as `n*(3n-1)/2`, or a line such as `a(n) = n^2 + 1.` that holds one.
     pub fn of_formula(text: &str) -> Result<Self> {
-        let name = text.replace(char::is_whitespace, "").to_ascii_lowercase();
-        Self::new(Rule { name, kind: RuleKind::Formula(read_formula(text)?) })
+        let (formula, characters) = read_pasted_formula(text)?;
+        let name = characters.iter().map(|each| each.symbol.to_ascii_lowercase()).collect();
+        Self::new(Rule { name, kind: RuleKind::Formula(formula) })
     }
 
     /// Reads what follows `rec:`.
@@ -98,7 +103,18 @@ impl Progression {
         values.min(end.into()) as u64
     }
 
-    /// Calls `visit` with each move in `range`, ascending. They end early if [`Self::check`] fails.
+    /// About the work of making the moves under `end`, where a move that is at hand counts 1.
+    pub fn work_under(&self, end: u64) -> u128 {
+        let values = self.index_of(end).unwrap_or(self.survey.end_n) - self.survey.first_n;
+        let each = match &self.rule.kind {
+            RuleKind::Formula(formula) if formula.degree().is_some() => 1,
+            RuleKind::Formula(formula) => WORK_OF_AN_OPERATION * formula.size(),
+            RuleKind::Recurrence(recurrence) => recurrence.order(),
+        };
+        values as u128 * each as u128
+    }
+
+    /// Calls `visit` with each move in `range`, ascending. They end early at a faulty value.
     pub fn for_each_move(&self, range: Range<u64>, mut visit: impl FnMut(u64)) {
         let Ok(first) = self.index_of(range.start) else { return };
         let mut values = self.rule.values_from(first);
@@ -113,10 +129,15 @@ impl Progression {
     }
 
     /// Fails unless the values are whole and ascend, from the first in `range` to the first past it.
-    pub fn check(&self, range: Range<u64>) -> Result<()> {
+    pub fn require_ascending(&self, range: Range<u64>) -> Result<()> {
         let [first, last] = [self.index_of(range.start)?, self.index_of(range.end)?];
         let mut values = self.rule.values_from(first);
         (first..=last).try_for_each(|_| values.next_value().map(drop))
+    }
+
+    /// Fails unless the values, once they have reached `end`, are shown never to fall under it.
+    pub fn require_no_late_move(&self, end: u64) -> Result<()> {
+        late_values::require_at_least(&self.rule, self.index_of(end)?, end)
     }
 
     /// The least `n` whose value is a move of at least `amount`, or is past 2^64.
@@ -169,9 +190,7 @@ impl Values<'_> {
     #[cold]
     fn descent(&self, before: i128, value: i128) -> Error {
         let fault = format!("descends at n = {}, from {before} to {value}", self.n);
-        self.rule
-            .refused(fault)
-            .advise("give one whose values ascend, perhaps by starting it later")
+        self.rule.refused(fault).advise(MAKE_IT_ASCEND)
     }
 
     fn work_out(&mut self) -> std::result::Result<i128, Fault> {
@@ -198,6 +217,7 @@ pub fn fault_at(text: &str, fault: Fault, n: i128) -> Error {
     })
 }
 
+const MAKE_IT_ASCEND: &str = "give one whose values ascend, perhaps by starting it later";
 const LIST_THEM: &str = "list the moves in a file instead, and give file:PATH";
 
 fn require_short(text: &str) -> Result<()> {
@@ -209,29 +229,40 @@ fn require_short(text: &str) -> Result<()> {
 
 /// Reads a formula in `n`, whatever its values are.
 pub fn read_formula(text: &str) -> Result<Evaluator> {
-    use formula::Fault::{Stray, TooDeep, TooLong, Unexpected, Unfinished};
+    read_pasted_formula(text).map(|(formula, _)| formula)
+}
+
+/// The formula in `text`, and the characters that it is made of.
+fn read_pasted_formula(text: &str) -> Result<(Evaluator, Vec<Character>)> {
     require_short(text)?;
+    let all = formula::characters(text).map_err(|fault| syntax_error(text, fault))?;
+    // A text that is a formula as it stands, such as `n+1.`, names its store with every character.
+    let is_bare = formula::parse_part(&all, &['n']).is_ok();
+    let part = if is_bare { &all } else { formula::unwrapped(&all, &['n']) };
+    let tree = formula::parse_part(part, &['n']).map_err(|fault| syntax_error(text, fault))?;
+    let unevaluated = |fault: Fault| Error::unreadable(text, fault.to_string()).advise(LIST_THEM);
+    Ok((Evaluator::new(&tree).map_err(unevaluated)?, part.to_vec()))
+}
+
+fn syntax_error(text: &str, fault: formula::Fault) -> Error {
+    use formula::Fault::{Stray, TooDeep, TooLong, Unexpected, Unfinished};
     let words = |expected| match expected {
         Expected::Operand => "a number, n or a bracket".into(),
         Expected::Exponent => "an exponent".into(),
         Expected::OperatorOrEnd => "brackets, or a sign such as *,".into(),
-        Expected::Bracket(bracket) => format!("'{bracket}'"),
+        Expected::Symbol(symbol) => format!("'{symbol}'"),
     };
-    let tree = formula::parse(text, &['n']).map_err(|fault| {
-        let fault = match fault {
-            TooLong | TooDeep => format!("has more than {} brackets open", formula::MAX_NESTING),
-            Stray(stray) => format!("has '{}' at place {}", stray.symbol, stray.place),
-            Unexpected { place, expected } => format!("needs {} at place {place}", words(expected)),
-            Unfinished { expected } => format!("ends where it needs {}", words(expected)),
-        };
-        Error::unreadable(text, fault)
-            .advise("write a formula with n, numbers, + - * / ^ !, sqrt, floor, ceil and phi")
-    })?;
-    // The parser takes a comma for a part of a number.
-    if text.contains(',') {
-        return Err(Error::unreadable(text, "has a comma, which no formula may")
-            .advise("join games with a bar, as in 'n^2|2,3'"));
-    }
-    Evaluator::new(&tree)
-        .map_err(|fault| Error::unreadable(text, fault.to_string()).advise(LIST_THEM))
+    let fault = match fault {
+        Stray(Character { symbol: ',', place }) => {
+            return Error::unreadable(text, format!("has a comma at place {place}"))
+                .advise("join games with a bar, as in 'n^2|2,3'");
+        }
+        TooLong | TooDeep => format!("has more than {} brackets open", formula::MAX_NESTING),
+        Stray(stray) => format!("has '{}' at place {}", stray.symbol, stray.place),
+        Unexpected { place, expected } => format!("needs {} at place {place}", words(expected)),
+        Unfinished { expected } => format!("ends where it needs {}", words(expected)),
+    };
+    Error::unreadable(text, fault).advise(
+        r"write a formula with n, numbers, + - * / \ ^ !, mod, sqrt, floor, ceil, binomial and phi",
+    )
 }

@@ -51,6 +51,20 @@ impl Recurrence {
         Ok(Self { coefficients, first_terms })
     }
 
+    pub fn order(&self) -> usize {
+        self.coefficients.len()
+    }
+
+    /// The terms that were typed.
+    pub fn first_terms(&self) -> Vec<BigInt> {
+        self.first_terms.iter().map(|&term| term.into()).collect()
+    }
+
+    /// The term after `terms`, which are at least the first terms.
+    pub fn term_after(&self, terms: &[BigInt]) -> BigInt {
+        self.coefficients.iter().zip(terms.iter().rev()).map(|(&c, term)| term * c).sum()
+    }
+
     /// The terms from a(`n`) on, where a(1) is the first. One past the range of an `i128` becomes the
     /// nearer end of that range, and spoils those after it.
     pub fn terms_from(&self, n: i128) -> std::result::Result<Terms<'_>, Fault> {

@@ -29,6 +29,18 @@ fn each_form_has_its_first_moves() {
             "n+1e15",
             "1000000000000001 1000000000000002 1000000000000003 1000000000000004 1000000000000005 1000000000000006",
         ),
+        ("a(n) = floor(7*n/2). - _Author_, Jan 01 2020", "3 7 10 14 17 21"),
+        ("floor(7*n/2).", "3 7 10 14 17 21"),
+        (r"%o A999999 (PARI) a(n)=7*n\2 \\ a remark", "3 7 10 14 17 21"),
+        ("ceiling(7*n/2)", "4 7 11 14 18 21"),
+        ("binomial(n+3,4)", "1 5 15 35 70 126"),
+        ("C(n+3,n-1)", "1 5 15 35 70 126"),
+        ("C(-n,2)", "1 3 6 10 15 21"),
+        ("binomial(2n,n)/(n+1)", "1 2 5 14 42 132"),
+        ("3*n - (n mod 2)", "2 6 8 12 14 18"),
+        ("3*n-n%2", "2 6 8 12 14 18"),
+        ("5n + (-n) mod 3 + (-n)mod(-3)", "9 12 15 24 27 30"),
+        ("{2,5} ∪ {7,9}", "2 5 7 9"),
         ("rec:1,1:0,1", "1 2 3 5 8 13"),
         ("rec:0,1,1:1,1,1", "1 2 3 4 5 7"),
     ] {
@@ -58,7 +70,7 @@ fn a_formula_has_the_moves_of_the_named_game_that_it_equals_at_any_height() {
         let top = u64::MAX - (1 << 44);
         for range in [0..100_000_000, 10u64.pow(18)..10u64.pow(18) + (1 << 42), top..u64::MAX] {
             assert_eq!(typed.moves(range.clone()), named.moves(range.clone()), "{text}");
-            typed.check_moves(range).unwrap();
+            typed.require_ascending_moves(range).unwrap();
         }
         if named.most_moves_under(u64::MAX) < 100 {
             assert_eq!(typed.moves(0..u64::MAX), named.moves(0..u64::MAX), "{text}");
@@ -123,6 +135,47 @@ fn a_fault_that_the_survey_misses_ends_the_run_that_reaches_it() {
         assert!(Run::new(faulty.clone()).to(100_000).in_memory().is_ok());
         let error = Run::new(faulty).to(200_000).in_memory().unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_value_that_falls_back_under_the_bound_is_refused() {
+    for (text, cause) in [
+        ("n^2-5000^2*floor(n/5000)", "falls to 0 at n = 5000,"),
+        (r"n^2-1e18*(1\(1+(n-1e9)^2))", "falls to 0 at n = 1000000000,"),
+        ("n^2*(n-1e7)^2+5", "falls to 5 at n = 10000000,"),
+        ("(n-1)*(1e40-n)+1", "at n = 10000000000000000000000000000000000000000,"),
+        ("floor(n^2*(n-1e5)^2/3)+5", "falls to 5 at n = 100000,"),
+        ("2^n*(n-2000)^2+5", "falls to 5 at n = 2000,"),
+        ("floor(n-n^2/1e40)", "cannot be shown"),
+        // n^4 (70000 − n), and 2^n (300 − n).
+        (
+            "rec:6,-15,20,-15,6,-1:69999,1119968,5669757,17918976,43746875,90712224",
+            "falls to 0 at n = 70000,",
+        ),
+        ("rec:4,-4:598,1192", "falls to 0 at n = 300,"),
+        ("all-but:2|n^2-5000^2*floor(n/5000)", "falls to 0 at n = 5000,"),
+    ] {
+        let error = Run::new(game(text)).to(1_000_000).in_memory().expect_err(text);
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+        assert_eq!(error.kind(), ErrorKind::Input);
+    }
+}
+
+#[test]
+fn formulas_that_never_fall_back_are_shown_not_to() {
+    let texts = r"n^2+1 floor(n^1.5) floor(n*sqrt(2)) (phi^n-(1-phi)^n)/sqrt(5) n! 2^n-1 3n-2
+        floor(n/2)+1 n+floor(sqrt(n)+1/2) floor(n^2/4) 3n+(-1)^n floor(1.1^n) 2^(2^n) n+1e15 n^n
+        floor(n*sqrt(8)-n*sqrt(2)) floor(n^1.5)-n 3^n-2^n 2^n-n^2+n*n n!-n (2n)!/(n!(n+1)!) n^100
+        floor(2^n/n) floor(n^2/(n+1)) 1e9*floor(n/1e9)+n n^2-3*floor(n^2/3)+5n 3n-n%2 7n\2
+        C(n+3,4) C(n+3,n) C(2n,n) floor(n*phi^2)-floor(n*phi) n^2+n*(-1)^n+n floor(n*sqrt(n))
+        2^floor(n/2) (n+1)!-n! n^2+n^2%(n+1) ceil(sqrt(2n^2+1)) floor((n+1)^2/3)-floor(n^2/3)+n
+        rec:1,1:1,2 rec:3,-1:1,3 rec:3,-3,1:1,4,9 rec:2,0,-2,1:0,1,2,4 rec:2,1,-2,-1:1,2,5,10
+        rec:1,1,0,-1,-1,1:1,1,2,3,4,5 rec:0,1,1:1,1,1 rec:1,0,1,-1,0:9,9,9,10,11,15,16";
+    for text in texts.split_whitespace() {
+        for end in [1, 1000, 1 << 15, 1 << 40, crate::MAX_BOUND] {
+            game(text).require_no_late_move(end).unwrap_or_else(|error| panic!("{end}: {error}"));
+        }
     }
 }
 

@@ -38,10 +38,12 @@ fn read(line: usize, text: &str) -> Option<GameLine> {
         |&(at, _): &(usize, &str)| at == 0 || text[..at].ends_with(char::is_whitespace);
     let end = text.match_indices('#').find(starts_comment).map_or(text.len(), |(at, _)| at);
     let text = unquoted(&text[..end]);
-    // The `=` of `1..=6` or in a path sets off no label.
-    let labelled = text
-        .split_once('=')
-        .filter(|(label, _)| !label.ends_with("..") && !label.contains("file:"));
+    // The `=` of `1..=6`, of `a(n) = 2n` or in a path sets off no label.
+    let is_label = |start: &str| {
+        let is_formula = start.replace(' ', "").trim_end_matches(':').ends_with("a(n)");
+        !start.ends_with("..") && !start.contains("file:") && !is_formula
+    };
+    let labelled = text.split_once('=').filter(|(start, _)| is_label(start));
     let (label, game) =
         labelled.map_or((None, text), |(label, game)| (Some(unquoted(label)), unquoted(game)));
     let has_game = !text.is_empty() && !text.starts_with("```");
@@ -69,6 +71,8 @@ fn a_line_has_a_game_and_perhaps_a_label() {
         ("'near squares'='n^2 + 1'", Some("near squares"), "n^2 + 1"),
         ("\"a=2,5,7\"", Some("a"), "2,5,7"),
         ("1..=6", None, "1..=6"),
+        ("a(n) = 2n", None, "a(n) = 2n"),
+        ("even = a(n) = 2n", Some("even"), "a(n) = 2n"),
         ("file:a=b#1.txt", None, "file:a=b#1.txt"),
     ] {
         let line = read(1, text).unwrap();

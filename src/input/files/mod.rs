@@ -26,7 +26,7 @@ pub mod sets;
 mod tests;
 mod words;
 
-pub use decode::load;
+pub use decode::{decode, load};
 pub use moves::moves;
 pub use note::Note;
 

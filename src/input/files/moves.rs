@@ -4,7 +4,7 @@ use super::decode::decode;
 use super::pairs::{Cell, pairs};
 use super::row::{Layout, Row};
 use super::scanner::each_row;
-use super::{Note, Notes};
+use super::{Note, Notes, prose};
 use crate::input::number::MAX_LIST;
 use crate::{Error, Result};
 
@@ -14,7 +14,22 @@ pub fn moves(bytes: &[u8]) -> Result<(Vec<u64>, Notes)> {
         Some(read) => read,
         None => as_list(bytes)?,
     };
+    if let Some(line) = found.line_of_only_fall()
+        && may_end_inside_a_number(&decode(bytes)?)
+    {
+        let fault = "the moves ascend until the last, which is lower and has no line break after it, \
+                     so the file seems to be cut short";
+        let keep = "end the line with a line break if that move is meant";
+        return Err(Error::invalid(fault).on_line(line).advise("get the whole file").advise(keep));
+    }
     found.finish(notes)
+}
+
+/// Whether nothing follows the last number of `text`, not even a line break.
+fn may_end_inside_a_number(text: &str) -> bool {
+    let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+    let numbers = prose::uncommented(last_line).unwrap_or_default();
+    numbers.ends_with(|symbol: char| symbol.is_ascii_digit()) && last_line.ends_with(numbers)
 }
 
 /// `None` unless there are two lines or more, of two columns, the first of which counts up by 1.
@@ -57,6 +72,11 @@ fn as_list(bytes: &[u8]) -> Result<(FoundMoves, Notes)> {
 #[derive(Default)]
 struct FoundMoves {
     moves: Vec<u64>,
+    /// The latest value, with its line.
+    latest: Option<(Cell, usize)>,
+    /// How many values were lower than the one before, and whether the latest was.
+    falls: usize,
+    ends_with_a_fall: bool,
     first_zero_line: Option<usize>,
     first_huge_line: Option<usize>,
     /// How many values were 2^64 or more.
@@ -70,6 +90,9 @@ impl FoundMoves {
         if self.fault.is_some() {
             return;
         }
+        self.ends_with_a_fall =
+            self.latest.replace((cell, line)).is_some_and(|(before, _)| cell < before);
+        self.falls += usize::from(self.ends_with_a_fall);
         match cell {
             Cell::Value(0) => self.first_zero_line = self.first_zero_line.or(Some(line)),
             Cell::Value(_) if self.moves.len() == MAX_LIST => {
@@ -86,6 +109,12 @@ impl FoundMoves {
                 self.fault = Some(error.on_line(line).advise("moves start at 1"));
             }
         }
+    }
+
+    /// The line of the last value, if that alone is lower than the one before it.
+    fn line_of_only_fall(&self) -> Option<usize> {
+        let (_, line) = self.latest?;
+        (self.fault.is_none() && self.falls == 1 && self.ends_with_a_fall).then_some(line)
     }
 
     /// The moves, with what was left out added to `notes`.

@@ -4,7 +4,7 @@ pub use super::cell::Cell;
 use super::decode::decode;
 use super::row::{Layout, Row};
 use super::scanner::each_row;
-use super::{Note, Notes};
+use super::{Note, Notes, prose};
 use crate::{Error, Result};
 
 /// One line of a b-file.
@@ -24,7 +24,8 @@ pub fn pairs(bytes: &[u8], mut visit: impl FnMut(Pair) -> Result<()>) -> Result<
 }
 
 /// Like [`pairs`], but a file may have values alone instead, as one column or one flat list. They
-/// are numbered from `first_index`, and a note says so. The first line of numbers sets the shape.
+/// are numbered from the file's [`stated_offset`] or else from `first_index`, and a note says so.
+/// The first line of numbers sets the shape.
 pub fn entries(
     bytes: &[u8],
     first_index: i64,
@@ -33,8 +34,10 @@ pub fn entries(
     let mut indexed = IndexedRows::default();
     let mut alone: Option<ValuesAlone> = None;
     let mut is_first = true;
+    let text = decode(bytes)?;
+    let first_index = stated_offset(&text).map_or(first_index, i64::from);
     let mut next_index = Some(first_index);
-    let mut notes = each_row(&decode(bytes)?, Layout::List, |row| {
+    let mut notes = each_row(&text, Layout::List, |row| {
         if std::mem::take(&mut is_first) && (row.cells.len() != 2 || row.bracketed) {
             alone = Some(ValuesAlone::starting_with(row));
         } else if let Some(alone) = &mut alone {
@@ -58,6 +61,14 @@ pub fn entries(
         }
     }
     Ok(notes)
+}
+
+/// The offset of an entry in the OEIS's internal format, which has it in a line such as `%O A008586 0,2`.
+pub fn stated_offset(text: &str) -> Option<u32> {
+    let mut tagged = text.match_indices("%O A").map(|(at, _)| at);
+    let start = tagged.find(|&at| at == 0 || text[..at].ends_with(['\n', '\r']))?;
+    let offsets = prose::after_oeis_number(&text[start + "%O ".len()..])?.trim_start();
+    offsets.split([',', '\n', '\r', ' ']).next()?.parse().ok()
 }
 
 fn index_too_large(row: &Row) -> Error {

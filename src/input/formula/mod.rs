@@ -1,8 +1,8 @@
 //! The one reader of formulas: from text to a syntax tree, which it does not evaluate.
 //!
-//! `token` cuts the text into tokens, and makes the many ways to type a sign one. `parser` has the
-//! grammar, and builds an [`Expression`]. Each kind of formula has its own evaluator, which refuses
-//! the parts of a tree that it has no meaning for:
+//! `pasted` finds a formula in a line from the OEIS. `token` cuts the text into tokens, and makes
+//! the many ways to type a sign one. `parser` has the grammar, and builds an [`Expression`]. Each kind
+//! of formula has its own evaluator, which refuses the parts of a tree that it has no meaning for:
 //!
 //! | formula | example | evaluator |
 //! |---|---|---|
@@ -14,15 +14,17 @@
 //! a few levels deep for each of the [`MAX_NESTING`] brackets that may be open.
 
 mod parser;
+mod pasted;
 #[cfg(test)]
 mod tests;
 mod text;
 mod token;
 mod tree;
 
+pub use pasted::unwrapped;
 pub use text::{Character, characters};
-pub use token::MINUS_SIGNS;
-pub use tree::{Expression, Factor, Function, Summand, Syntax};
+pub use token::{MINUS_SIGNS, words};
+pub use tree::{Expression, Factor, Function, Operator, Summand, Syntax};
 
 /// The most bytes of text.
 pub const MAX_LENGTH: usize = 1_000_000;
@@ -51,7 +53,8 @@ pub enum Expected {
     Operand,
     Exponent,
     OperatorOrEnd,
-    Bracket(char),
+    /// A bracket, or the comma between two arguments.
+    Symbol(char),
 }
 
 /// The tree of `text`, in which the lower-case letters `variables` may occur, in either case.

@@ -2,19 +2,23 @@
 //!
 //! ```text
 //! sum      = [sign] product {sign product}
-//! product  = {sign} adjacent {("*" | "/") {sign} adjacent}
+//! product  = {sign} adjacent {("*" | "/" | "\" | "mod") {sign} adjacent}
 //! adjacent = power {power}                  no later power starts with a number
 //! power    = operand ["!"] ["^" {sign} operand]
 //!                                           so 2^3n is (2^3)*n, and 2^3^4 is refused
 //! operand  = number | variable | "phi" | "(" sum ")"
 //!          | function operand               so √3/2 is (√3)/2
+//!          | "binomial" "(" sum "," sum ")"
 //!          | "\frac" "{" sum "}" "{" sum "}"
 //! ```
 //!
 //! The parser recurses only within [`Parser::nested`], which bounds the depth of its stack.
 
 use super::token::{PlacedToken, Token};
-use super::{Expected, Expression, Factor, Fault, Function, MAX_NESTING, Summand, Syntax};
+use super::{
+    Character, Expected, Expression, Factor, Fault, Function, MAX_NESTING, Operator, Summand,
+    Syntax,
+};
 use std::iter::Peekable;
 
 type Parsed = Result<Expression, Fault>;
@@ -53,14 +57,15 @@ impl Parser {
 
     fn product(&mut self) -> Parsed {
         let first = self.signed(Expected::Operand, Self::adjacent)?;
-        if !matches!(self.peek(), Some(Token::Times | Token::Slash)) {
+        if !matches!(self.peek(), Some(Token::Operator(_))) {
             return Ok(first);
         }
         let place = first.place;
-        let mut factors = vec![Factor { divides: false, expression: first }];
-        while let Some(operator) = self.take(&[Token::Times, Token::Slash]) {
+        let mut factors = vec![Factor { operator: Operator::Times, expression: first }];
+        while let Some(&Token::Operator(operator)) = self.peek() {
+            self.tokens.next();
             let expression = self.signed(Expected::Operand, Self::adjacent)?;
-            factors.push(Factor { divides: operator == Token::Slash, expression });
+            factors.push(Factor { operator, expression });
         }
         Ok(Expression { place, syntax: Syntax::Product(factors) })
     }
@@ -125,19 +130,25 @@ impl Parser {
             }
             Token::Open { closing } => {
                 let inner = self.nested(Self::sum)?;
-                if self.take(&[Token::Close(closing)]).is_none() {
-                    return Err(self.fault(Expected::Bracket(closing)));
-                }
+                self.require(Token::Close(closing), closing)?;
                 Syntax::Bracketed(inner.into())
             }
+            Token::Binomial => {
+                self.require(Token::Open { closing: ')' }, '(')?;
+                let among = self.nested(Self::sum)?;
+                self.require(Token::Comma, ',')?;
+                let chosen = self.nested(Self::sum)?;
+                self.require(Token::Close(')'), ')')?;
+                Syntax::Binomial([among, chosen].into())
+            }
             Token::Fraction => Syntax::Product(vec![
-                Factor { divides: false, expression: self.braced()? },
-                Factor { divides: true, expression: self.braced()? },
+                Factor { operator: Operator::Times, expression: self.braced()? },
+                Factor { operator: Operator::Over, expression: self.braced()? },
             ]),
-            Token::Plus
+            Token::Comma
+            | Token::Plus
             | Token::Minus
-            | Token::Times
-            | Token::Slash
+            | Token::Operator(_)
             | Token::Caret
             | Token::Bang
             | Token::Close(_) => {
@@ -151,7 +162,7 @@ impl Parser {
     fn braced(&mut self) -> Parsed {
         match self.peek() {
             Some(Token::Open { closing: '}' }) => self.operand(),
-            _ => Err(self.fault(Expected::Bracket('{'))),
+            _ => Err(self.fault(Expected::Symbol('{'))),
         }
     }
 
@@ -175,6 +186,11 @@ impl Parser {
         self.tokens.next_if(|next| choices.contains(&next.token)).map(|next| next.token)
     }
 
+    /// Reads the next token, which must be `token`. That is written as `symbol`.
+    fn require(&mut self, token: Token, symbol: char) -> Result<(), Fault> {
+        self.take(&[token]).map(drop).ok_or_else(|| self.fault(Expected::Symbol(symbol)))
+    }
+
     fn take_sign(&mut self) -> Option<Token> {
         self.take(&[Token::Plus, Token::Minus])
     }
@@ -187,6 +203,9 @@ impl Parser {
     /// The fault that the next token is not what is `expected`, or that there is none.
     fn fault(&mut self, expected: Expected) -> Fault {
         match self.next_place(expected) {
+            Ok(place) if self.peek() == Some(&Token::Comma) => {
+                Fault::Stray(Character { place, symbol: ',' })
+            }
             Ok(place) => Fault::Unexpected { place, expected },
             Err(unfinished) => unfinished,
         }
@@ -196,7 +215,7 @@ impl Parser {
 fn starts_operand(token: &Token) -> bool {
     use Token::*;
     match token {
-        Number(_) | Variable(_) | Phi | Function(_) | Fraction | Open { .. } => true,
-        Plus | Minus | Times | Slash | Caret | Bang | Close(_) => false,
+        Number(_) | Variable(_) | Phi | Function(_) | Binomial | Fraction | Open { .. } => true,
+        Comma | Plus | Minus | Operator(_) | Caret | Bang | Close(_) => false,
     }
 }

@@ -17,8 +17,10 @@ fn shape(expression: &Expression) -> String {
             joined(summands.iter().map(|s| marked(s.subtracted, "-", &s.expression)), " + ")
         }
         Syntax::Product(factors) => {
-            joined(factors.iter().map(|f| marked(f.divides, "/", &f.expression)), " * ")
+            let sign = |factor: &Factor| ["", "/", "\\", "%"][factor.operator as usize];
+            joined(factors.iter().map(|f| marked(true, sign(f), &f.expression)), " * ")
         }
+        Syntax::Binomial(both) => format!("C {} {}", shape(&both[0]), shape(&both[1])),
         Syntax::Adjacent(factors) => joined(factors.iter().map(shape), " "),
         Syntax::Signed { negative, operand } => marked(*negative, "-", operand),
         Syntax::Power { base, exponent } => format!("{}^{}", shape(base), shape(exponent)),
@@ -38,7 +40,9 @@ fn operators_bind_as_in_print() {
         ("n⁻¹² - -1", "<<n^<-12>> + -<-1>>"),
         ("1/2 n", "<1 * /<2 n>>"),
         (r"\frac{1}{2} n", "<<1 * /2> n>"),
-        ("1,000 + 2.5e-9", "<1,000 + 2.5e-9>"),
+        ("1_000 + 2.5e-9", "<1_000 + 2.5e-9>"),
+        (r"3*n - n mod 2 + 7*n\2", r"<<3 * n> + -<n * %2> + <7 * n * \2>>"),
+        ("2C(n+3,400)ceiling(n)", "<2 <C <n + 3> 400> <ceil n>>"),
     ] {
         assert_eq!(shape(&parse(text, &['n']).expect(text)), tree);
     }
@@ -53,8 +57,10 @@ fn places_count_characters_and_spaces() {
         ("", Fault::Unfinished { expected: Expected::Operand }),
         ("n^", Fault::Unfinished { expected: Expected::Exponent }),
         ("1 + * 2", unexpected(5, Expected::Operand)),
-        ("(1+n]", unexpected(5, Expected::Bracket(')'))),
-        (r"\frac12", unexpected(6, Expected::Bracket('{'))),
+        ("(1+n]", unexpected(5, Expected::Symbol(')'))),
+        (r"\frac12", unexpected(6, Expected::Symbol('{'))),
+        ("binomial(n)", unexpected(11, Expected::Symbol(','))),
+        (r"n\sqrt{2}", Fault::Stray(Character { place: 2, symbol: '\\' })),
         ("1 000", unexpected(3, Expected::OperatorOrEnd)),
         ("2^3^4", unexpected(4, Expected::OperatorOrEnd)),
         ("n² + m", Fault::Stray(Character { place: 6, symbol: 'm' })),

@@ -4,7 +4,7 @@
 //! variable by itself, so `2nsqrt(2)` has the tokens `2`, `n`, `sqrt`, `(`, `2` and `)`.
 
 use super::text::{Character, starts_with, unspaced};
-use super::{Fault, Function};
+use super::{Fault, Function, Operator};
 
 /// What keyboards and typesetters use for a minus.
 pub const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '—', '‐', '‑'];
@@ -19,13 +19,16 @@ const WORDS: &[(&str, Option<Token>)] = &[
     ("**", Some(Token::Caret)),
     (Function::Sqrt.name(), Some(Token::Function(Function::Sqrt))),
     (Function::Floor.name(), Some(Token::Function(Function::Floor))),
+    ("ceiling", Some(Token::Function(Function::Ceil))),
     (Function::Ceil.name(), Some(Token::Function(Function::Ceil))),
     ("phi", Some(Token::Phi)),
+    ("mod", Some(Token::Operator(Operator::Remainder))),
+    ("binomial", Some(Token::Binomial)),
     (r"\frac", Some(Token::Fraction)),
     (r"\dfrac", Some(Token::Fraction)),
     (r"\tfrac", Some(Token::Fraction)),
-    (r"\cdot", Some(Token::Times)),
-    (r"\times", Some(Token::Times)),
+    (r"\cdot", Some(Token::Operator(Operator::Times))),
+    (r"\times", Some(Token::Operator(Operator::Times))),
     (r"\left", None),
     (r"\right", None),
     (r"\displaystyle", None),
@@ -41,10 +44,11 @@ pub enum Token {
     Function(Function),
     /// LaTeX's `\frac`.
     Fraction,
+    Binomial,
+    Comma,
     Plus,
     Minus,
-    Times,
-    Slash,
+    Operator(Operator),
     Caret,
     /// The `!` of a factorial.
     Bang,
@@ -61,11 +65,16 @@ pub struct PlacedToken {
     pub token: Token,
 }
 
+/// The words that a formula may have besides its variables, in lower case.
+pub fn words() -> impl Iterator<Item = &'static str> {
+    WORDS.iter().map(|(word, _)| *word)
+}
+
 pub fn tokens(mut text: &[Character], variables: &[char]) -> Result<Vec<PlacedToken>, Fault> {
     let mut tokens = Vec::new();
     while let Some(&first) = text.first() {
         let mut push = |token| tokens.push(PlacedToken { place: first.place, token });
-        let length = if let Some(number) = number(text) {
+        let length = if let Some(number) = number(text, variables.is_empty()) {
             let length = number.len();
             push(Token::Number(number));
             length
@@ -80,6 +89,11 @@ pub fn tokens(mut text: &[Character], variables: &[char]) -> Result<Vec<PlacedTo
             }
             push(Token::Number(digits));
             length
+        } else if starts_with(text, "c(") {
+            push(Token::Binomial);
+            1
+        } else if starts_latex_command(text) {
+            return Err(Fault::Stray(first));
         } else {
             push(single(first.symbol, variables).ok_or(Fault::Stray(first))?);
             1
@@ -89,12 +103,24 @@ pub fn tokens(mut text: &[Character], variables: &[char]) -> Result<Vec<PlacedTo
     Ok(tokens)
 }
 
+/// Whether `text` starts like `\phi` or `\sqrt{2}`, whose backslash is no sign of division. In
+/// `n\sqrt(2)` it is one.
+fn starts_latex_command(text: &[Character]) -> bool {
+    let mut symbols = unspaced(text);
+    let is_backslash = symbols.next() == Some('\\');
+    let letters = || symbols.clone().take_while(char::is_ascii_alphabetic).count();
+    is_backslash && letters() > 1 && symbols.clone().nth(letters()) != Some('(')
+}
+
 /// The token that is one character long.
 fn single(symbol: char, variables: &[char]) -> Option<Token> {
     Some(match symbol.to_ascii_lowercase() {
         '+' => Token::Plus,
         '^' => Token::Caret,
         '!' => Token::Bang,
+        ',' => Token::Comma,
+        '%' => Token::Operator(Operator::Remainder),
+        '\\' => Token::Operator(Operator::Quotient),
         '(' => Token::Open { closing: ')' },
         '[' => Token::Open { closing: ']' },
         '{' => Token::Open { closing: '}' },
@@ -102,16 +128,18 @@ fn single(symbol: char, variables: &[char]) -> Option<Token> {
         '√' => Token::Function(Function::Sqrt),
         'φ' => Token::Phi,
         sign if MINUS_SIGNS.contains(&sign) => Token::Minus,
-        sign if TIMES_SIGNS.contains(&sign) => Token::Times,
-        sign if DIVISION_SIGNS.contains(&sign) => Token::Slash,
+        sign if TIMES_SIGNS.contains(&sign) => Token::Operator(Operator::Times),
+        sign if DIVISION_SIGNS.contains(&sign) => Token::Operator(Operator::Over),
         letter if variables.contains(&letter) => Token::Variable(letter),
         _ => return None,
     })
 }
 
 /// The number that `text` starts with: digits, points and separators, and perhaps an exponent.
-fn number(text: &[Character]) -> Option<String> {
-    let is_in_mantissa = |symbol: &char| matches!(symbol, '0'..='9' | '.' | ',' | '_');
+/// A comma is a separator only if the formula `is_constant`, since in `C(n+3,400)` it is none.
+fn number(text: &[Character], is_constant: bool) -> Option<String> {
+    let is_in_mantissa =
+        |&symbol: &char| matches!(symbol, '0'..='9' | '.' | '_') || symbol == ',' && is_constant;
     let mut number: String = unspaced(text).take_while(is_in_mantissa).collect();
     if !number.contains(|symbol: char| symbol.is_ascii_digit()) {
         return None;

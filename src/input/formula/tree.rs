@@ -23,10 +23,12 @@ pub enum Syntax {
         function: Function,
         argument: Box<Expression>,
     },
+    /// The number of ways to choose the second among the first.
+    Binomial(Box<[Expression; 2]>),
     Bracketed(Box<Expression>),
     /// Several summands, or one with a sign before it.
     Sum(Vec<Summand>),
-    /// Two factors or more, joined by `*` and `/`.
+    /// Two factors or more, each joined by an [`Operator`] to the product of those before it.
     Product(Vec<Factor>),
     /// Two factors or more with no sign between them, as in `2z(1-z)`.
     ///
@@ -52,9 +54,19 @@ pub struct Summand {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Factor {
-    /// Whether a `/` stands before it. None stands before the first.
-    pub divides: bool,
+    /// What stands before it; [`Operator::Times`] for the first.
+    pub operator: Operator,
     pub expression: Expression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Times,
+    Over,
+    /// PARI/GP's `\`: the quotient, rounded so that the remainder is not negative.
+    Quotient,
+    /// `mod` or `%`: that remainder.
+    Remainder,
 }
 
 /// A function of one argument.

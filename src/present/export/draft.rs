@@ -1,8 +1,8 @@
 //! A draft of an entry for the OEIS, with the fields of its form for a new sequence.
 
-use crate::sequences::{Sequence, SequenceKind};
+use crate::sequences::{Batches, Sequence, SequenceKind, first_values};
 use crate::wording::joined;
-use crate::{Game, Play, Warning};
+use crate::{Game, Play, Result, Warning};
 
 /// The OEIS's style sheet asks for about this many characters of data at most, and for this many terms
 /// at least.
@@ -15,6 +15,8 @@ pub struct Draft {
     pub name: String,
     /// The last heap that was solved, unless the values belong to no heaps.
     pub searched: Option<u64>,
+    /// If any value is over 1, one of the first so many is.
+    pub telling_values: u64,
 }
 
 /// The name of `sequence` in `game`.
@@ -41,11 +43,25 @@ pub fn game_in_words(game: &Game) -> String {
 }
 
 impl Draft {
-    /// `first_values` are the first of `count`, and start at the index `offset`.
+    /// The place of the first of `values` that is over 1, counted from 1. That is the second number of an
+    /// offset, and the OEIS has 1 where there is no such value.
+    pub fn first_over_1(&self, values: Batches) -> Result<u64> {
+        let mut before = 0;
+        for batch in first_values(values, self.telling_values) {
+            let batch = batch?;
+            match batch.iter().position(|&value| value > 1) {
+                Some(place) => return Ok(before + place as u64 + 1),
+                None => before += batch.len() as u64,
+            }
+        }
+        Ok(1)
+    }
+
+    /// `first_values` are the first of `count`. The `offset` is their first index, and [`Draft::first_over_1`].
     pub fn text(
         &self,
         first_values: &[u64],
-        offset: u64,
+        [offset, first_over_1]: [u64; 2],
         count: u64,
         warnings: &[Warning],
     ) -> String {
@@ -55,8 +71,6 @@ impl Draft {
             length <= DATA_CHARACTERS + ", ".len()
         };
         let data: Vec<u64> = first_values.iter().take_while(fits).copied().collect();
-        // The second number of an offset is the place of the first term over 1.
-        let first_over_1 = data.iter().position(|&value| value > 1).map_or(1, |place| place + 1);
         let mut fields = vec![
             ("NAME", self.name.clone()),
             ("DATA", joined(&data, ", ")),

@@ -45,7 +45,7 @@ impl<'a> Export<'a> {
             }
         }
         let end = if bound.is_some() && entries.is_none() { end } else { checked_end };
-        game.check_moves(0..end)?;
+        game.require_true_moves(end)?;
         if let Some(entries) = entries.filter(|&entries| count < entries) {
             let reason = format!("only {count} were found");
             return Err(Error::of(Cause::Impossible {
@@ -69,7 +69,11 @@ impl<'a> Export<'a> {
             format,
             heaps: from..end.max(from),
             value_bytes: 8,
-            draft: Draft { name: format!("The moves of {}.", game_in_words(game)), searched: None },
+            draft: Draft {
+                name: format!("The moves of {}.", game_in_words(game)),
+                searched: None,
+                telling_values: 2,
+            },
             values: Box::new(values),
         })
     }

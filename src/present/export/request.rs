@@ -168,6 +168,13 @@ impl ExportRequest {
             draft: Draft {
                 name: name_of(sequence, solution.game(), solution.play()),
                 searched: Some(end.saturating_sub(1)),
+                // A table has the preperiod and a period, and so every value that does not keep rising.
+                telling_values: match solution.table() {
+                    Some(table) if sequence.kind == SequenceKind::Nim && !keeps_rising => {
+                        table.values.len() as u64
+                    }
+                    _ => u64::MAX,
+                },
             },
             values: Box::new(values),
         })

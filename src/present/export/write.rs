@@ -66,7 +66,7 @@ impl<'a> Export<'a> {
             format,
             heaps: 0..0,
             value_bytes: 8,
-            draft: Draft { name, searched: None },
+            draft: Draft { name, searched: None, telling_values: u64::MAX },
             values: Box::new(batches),
         }
     }
@@ -98,7 +98,8 @@ impl<'a> Export<'a> {
             ExportFormat::Oeis => {
                 let first = first_values(self.all_values()?, DATA_CHARACTERS as u64);
                 let first = first.collect::<Result<Vec<_>>>()?.concat();
-                let text = self.draft.text(&first, first_index, count, &self.summary.warnings);
+                let offset = [first_index, self.draft.first_over_1(self.all_values()?)?];
+                let text = self.draft.text(&first, offset, count, &self.summary.warnings);
                 out.write_all(text.as_bytes()).map_err(Error::unwritten)
             }
             ExportFormat::Json => self.write_json(out),

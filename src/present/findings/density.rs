@@ -40,12 +40,24 @@ impl Explain for DensityEvidence {
             return explanation;
         }
         if let Some((drifts, is_settling)) = self.judged_drifts().zip(self.limit_in_sight) {
-            let drifts = joined(drifts.iter().map(|drift| format!("{drift:+.5}")), ", ");
+            let shown = |drift: &f64| match drift.abs() {
+                0.0 => "0".into(),
+                ..1e-4 => format!("{drift:+.1e}"),
+                _ => format!("{drift:+.5}"),
+            };
             let outlook = match is_settling {
-                true => "each under 3/4 of the one before, so a limit of the peaks may be in sight",
+                true => {
+                    "each at most 3/4 of the one before, so a limit of the peaks may be in sight"
+                }
                 false => "not shrinking steadily, so no limit is in sight",
             };
-            explanation.say(format!("The last whole rows' peaks moved by {drifts}: {outlook}."));
+            explanation.say(match drifts.iter().all(|&drift| drift == 0.0) {
+                true => format!("The last {} whole rows have the same peak.", drifts.len() + 1),
+                false => format!(
+                    "The last whole rows' peaks moved by {}: {outlook}.",
+                    joined(drifts.iter().map(shown), ", ")
+                ),
+            });
         }
         if let Some(row) = self.rows.as_slice().iter().rfind(|row| row.whole) {
             explanation.say(format!(

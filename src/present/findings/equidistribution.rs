@@ -1,9 +1,11 @@
 //! Explains the counts in the residue classes.
 
 use super::{Explain, Explanation};
-use crate::claims::{EquidistributionEvidence, ModulusEvidence, Verdict, WorstDeviation};
+use crate::claims::{
+    EquidistributionEvidence, ModulusEvidence, NimValueEvidence, Verdict, WorstDeviation,
+};
 use crate::present::table::Table;
-use crate::wording::{grouped, joined, percent};
+use crate::wording::{excerpt, grouped, joined, percent};
 
 impl Explain for EquidistributionEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
@@ -27,6 +29,18 @@ impl Explain for EquidistributionEvidence {
             }
         }
         explanation.tables = vec![by_decade(&self.decades), by_modulus(&self.moduli)];
+        for (verdict, statement) in [
+            (Verdict::Unsupported, "fall unevenly"),
+            (Verdict::Undecided, "are too few to judge"),
+            (Verdict::Supported, "fall evenly"),
+        ] {
+            let judged_so = self.nim.iter().filter(|counted| counted.verdict == verdict);
+            let values = excerpt(&joined(judged_so.map(|counted| counted.value), ", "));
+            if !values.is_empty() {
+                explanation.say(format!("The heaps of these nim-values {statement}: {values}."));
+            }
+        }
+        explanation.tables.extend((!self.nim.is_empty()).then(|| by_nim_value(&self.nim)));
         explanation
     }
 }
@@ -45,6 +59,23 @@ fn by_decade(decades: &[WorstDeviation]) -> Table {
         ["heaps to", "terms", "deviation", "modulus"],
         decades.iter().map(cells),
     )
+}
+
+fn by_nim_value(values: &[NimValueEvidence]) -> Table {
+    let cells = |counted: &NimValueEvidence| {
+        let deviation = |of: &ModulusEvidence| of.max_relative_deviation.unwrap_or(0.0);
+        let worst = counted.moduli.iter().max_by(|a, b| deviation(a).total_cmp(&deviation(b)));
+        let worst = worst.expect("there is a modulus");
+        vec![
+            counted.value.to_string(),
+            grouped(counted.heaps),
+            percent(deviation(worst)),
+            worst.modulus.to_string(),
+            counted.verdict.name().into(),
+        ]
+    };
+    let header = ["nim-value", "heaps", "deviation", "modulus", "verdict"];
+    Table::new("Each nim-value, with its least even modulus", header, values.iter().map(cells))
 }
 
 fn by_modulus(moduli: &[ModulusEvidence]) -> Table {

@@ -66,9 +66,9 @@ impl Explain for RecurrenceEvidence {
                 ));
                 explanation.remedies.push(compare_terms(*terms_to_try));
             }
-            RecurrenceSearch::NextIsHot { order, heap, terms_to_try } => {
+            RecurrenceSearch::FailsLater { order, value, terms_to_try } => {
                 explanation.say(format!(
-                    "A recurrence of order {order} fits all {all_terms} terms, but next gives the hot heap {heap}."
+                    "A recurrence of order {order} fits all {all_terms} terms, but later gives {value}, which cannot be that term."
                 ));
                 explanation.remedies.push(compare_terms(*terms_to_try));
             }

@@ -27,6 +27,9 @@ pub fn sentence(witness: Witness) -> String {
         Witness::Repeated { heap, index } => {
             format!("Heap {heap} is cold, but comes before term {index}, and the terms ascend.")
         }
+        Witness::Descends { heap } => {
+            format!("{heap} is no greater than the coefficient before it, and the terms ascend.")
+        }
         Witness::Gap { from, to, index } => {
             format!("Terms {} and {index} are {from} and {to}.", index - 1)
         }

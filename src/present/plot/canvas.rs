@@ -34,6 +34,21 @@ pub fn drawing_failed(error: impl std::fmt::Display) -> Error {
         .advise("write its points to a .csv file instead")
 }
 
+/// Fails if the built-in font would draw a character of `text` as an empty box.
+pub fn require_glyphs(text: &str) -> Result<()> {
+    let face = ttf_parser::Face::parse(dejavu::sans::regular(), 0).map_err(drawing_failed)?;
+    let Some(lacking) = text.chars().find(|&symbol| face.glyph_index(symbol).is_none()) else {
+        return Ok(());
+    };
+    let fault = format!(
+        "has {lacking} (U+{:04X}), which the font of PNG and PDF plots lacks",
+        u32::from(lacking)
+    );
+    Err(Error::unreadable(text, fault)
+        .advise("write the title or the label without it")
+        .advise("save an SVG, whose viewer picks the font"))
+}
+
 /// A font of `size` pixels. A text's place is at half its height, and on its `side`.
 pub fn font(size: f64, side: HPos) -> TextStyle<'static> {
     (FONT, units(size)).into_font().color(&INK).pos(Pos::new(side, VPos::Center))

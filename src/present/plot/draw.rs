@@ -30,6 +30,9 @@ const TICK_CHARACTER_WIDTH: f64 = 9.4;
 /// Once the colours are used up, lines have dashes of these lengths.
 const DASHES: [Option<f64>; 3] = [None, Some(8.0), Some(2.0)];
 
+/// How many traces of a panel can be told apart.
+pub const LINE_STYLES: usize = DASHES.len() * TRACE_COLOURS.len();
+
 pub const RASTER_LEFT: u32 = 104;
 pub const RASTER_TOP: u32 = HEADING_HEIGHT + 10;
 pub const RASTER_SIDE: u32 = 720;
@@ -129,13 +132,15 @@ impl Figure {
     pub(super) fn dimensions(&self) -> (u32, u32) {
         let body = match (&self.body, self.size) {
             (FigureBody::Panels(_), Some(Size { width, height })) => return (width, height),
-            (FigureBody::Panels(panels), None) => match panels.as_slice() {
-                [panel] => {
-                    470 + (panel.traces.len() / ENTRIES_IN_A_ROW).min(50) as u32
-                        * LEGEND_ROW_HEIGHT as u32
+            (FigureBody::Panels(panels), None) => {
+                let traces = panels.iter().map(|panel| panel.traces.len()).max().unwrap_or(0);
+                let legend = (traces / ENTRIES_IN_A_ROW) as u32 * LEGEND_ROW_HEIGHT as u32;
+                match panels.len() as u32 {
+                    1 => 470 + legend,
+                    count if traces == LINE_STYLES => count * (400 + legend),
+                    count => count * 310,
                 }
-                _ => 310 * panels.len() as u32,
-            },
+            }
             (FigureBody::Raster(_), _) => RASTER_TOP - HEADING_HEIGHT + RASTER_SIDE + 58,
         };
         (USUAL_WIDTH, self.heading_height() + body + self.warnings_height())
@@ -147,6 +152,14 @@ impl Figure {
 
     fn warnings_height(&self) -> u32 {
         self.warnings.len() as u32 * WARNING_HEIGHT
+    }
+
+    /// Fails if the font lacks a character of the texts that may be the user's.
+    pub(super) fn require_glyphs(&self) -> Result<()> {
+        let heading = [&self.title, &self.subject].into_iter().filter(|_| self.has_heading);
+        let panels = if let FigureBody::Panels(panels) = &self.body { &panels[..] } else { &[] };
+        let legends = panels.iter().flat_map(|panel| &panel.traces).map(|trace| &trace.name);
+        heading.chain(legends).try_for_each(|text| super::canvas::require_glyphs(text))
     }
 
     /// Draws all but the cells of a raster, which each format puts in by itself.

@@ -2,10 +2,11 @@
 //! of several games.
 
 use super::axis::Axis;
+use super::draw::LINE_STYLES;
 use super::figure::{Figure, Mark, Panel, Point};
 use crate::stats::{Measurements, PowerLaw, StoreSummary, TermCounts, nim_growth};
 use crate::wording::{excerpt, grouped};
-use crate::{Result, Store};
+use crate::{Error, Result, Store};
 use std::ops::Range;
 
 /// `plot values` reads up to this many evenly spaced runs of heaps, each up to this long,
@@ -16,13 +17,17 @@ const DOTS: u64 = 5000;
 /// With a fit, a count is drawn as a dot at about this many heaps to each doubling.
 const DOTS_PER_DOUBLING: f64 = 3.0;
 
+/// The most games in the plot that compares them.
+const MOST_COMPARED: usize = 15 * LINE_STYLES;
+
 /// Adds a power law to a panel with logarithmic axes, and a sentence about it to the `caption`.
 fn with_fit(panel: Panel, law: Option<PowerLaw>, caption: &mut String) -> Panel {
-    let Some(PowerLaw { constant, exponent, from, to, method, .. }) = law else {
+    let Some(law @ PowerLaw { constant, exponent, from, to, method, .. }) = law else {
         *caption += " There are too few points to fit.";
         return panel;
     };
-    let formula = format!("{constant:.3} × heap^{exponent:.4}");
+    let power = if law.is_linear() { String::new() } else { format!("^{exponent:.4}") };
+    let formula = format!("{constant:.3} × heap{power}");
     *caption += &format!(
         " The line is {formula}, fitted to heaps {} to {} by {method}.",
         grouped(from),
@@ -95,15 +100,33 @@ pub fn values(store: &Store, heaps: &Range<u64>, stats: &Measurements) -> Result
     Ok(Figure::new("Nim-values, heap by heap", caption, vec![above, below]))
 }
 
-pub fn comparison(games: &[StoreSummary]) -> Figure {
-    let mut panel = Panel::new(Axis::log("heap").whole(), Axis::log("terms per heap, cumulative"));
-    for game in games {
-        let densities =
-            game.counts.0.iter().map(|at| (at.heap as f64, at.y as f64 / at.heap as f64));
-        panel = panel.with(&excerpt(game.shown_name()), Mark::Line, densities);
+/// A panel has as many games as there are styles of line, and the panels share their scales.
+pub fn comparison(games: &[StoreSummary]) -> Result<Figure> {
+    if games.len() > MOST_COMPARED {
+        return Err(Error::past_limit("the number of games in a plot", MOST_COMPARED as u64)
+            .advise("plot them in several goes"));
     }
+    let densities = |game: &StoreSummary| -> Vec<Point> {
+        let counts = game.counts.0.iter().filter(|at| at.y > 0);
+        counts.map(|at| (at.heap as f64, at.y as f64 / at.heap as f64)).collect()
+    };
+    let (heaps, shares): (Vec<f64>, Vec<f64>) = games.iter().flat_map(densities).unzip();
+    let ends = |values: &[f64]| -> Vec<f64> {
+        [f64::min, f64::max]
+            .into_iter()
+            .filter_map(|end| values.iter().copied().reduce(end))
+            .collect()
+    };
+    let heap_axis = Axis::log("heap").whole().including(&ends(&heaps));
+    let share_axis = Axis::log("terms per heap, cumulative").including(&ends(&shares));
+    let panel_of = |games: &[StoreSummary]| {
+        games.iter().fold(Panel::new(heap_axis.clone(), share_axis.clone()), |panel, game| {
+            panel.with(&excerpt(game.shown_name()), Mark::Line, densities(game))
+        })
+    };
+    let panels = games.chunks(LINE_STYLES).map(panel_of).collect();
     let caption = "For each game, the share of the heaps up to each heap that are cold. A game without terms has no line.";
-    let mut figure = Figure::new("The density of the cold heaps", caption.into(), vec![panel]);
+    let mut figure = Figure::new("The density of the cold heaps", caption.into(), panels);
     figure.warnings = games.iter().flat_map(|game| game.overview.warnings.clone()).collect();
-    figure.with_subject(format!("{} games, each up to its own bound", games.len()))
+    Ok(figure.with_subject(format!("{} games, each up to its own bound", games.len())))
 }

@@ -86,6 +86,7 @@ impl Figure {
 
     /// One page of just the figure's size, with the font embedded. A pixel is a point, 1/72 of an inch.
     pub fn pdf(&self) -> Result<Vec<u8>> {
+        self.require_glyphs()?;
         let mut options = svg2pdf::usvg::Options::default();
         options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
         let tree = svg2pdf::usvg::Tree::from_str(&self.svg()?, &options).map_err(drawing_failed)?;
@@ -93,6 +94,7 @@ impl Figure {
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
+        self.require_glyphs()?;
         let (width, height) = self.canvas_size();
         let mut fine = RgbImage {
             width: width as usize,

@@ -48,6 +48,12 @@ impl Report<'_> {
             (ReportRows::Teeth, _) => {
                 format!("{swing}; the terms have a density only if that swing dies away.")
             }
+            (ReportRows::Decades, Some(law)) if law.is_linear() => {
+                format!(
+                    "{swing}, and overall the terms have a density of about {:.4}.",
+                    law.constant
+                )
+            }
             (ReportRows::Decades, Some(law)) => {
                 format!(
                     "{swing}, and overall the number of terms grows about as the heap to the power {:.3}.",

@@ -79,7 +79,9 @@ impl Gatherer<'_> {
         let control = &self.control.unwatched();
         let period = |claim: PeriodClaim, limit| claim.limit(limit).check(game, control);
         let evenness = |claim: EquidistributionClaim, decades: &[Residues]| {
-            claim.judge(&game.names(), game.warnings(bound), decades.to_vec())
+            let counts =
+                crate::claims::ResidueCounts { decades: decades.to_vec(), nim: Vec::new() };
+            claim.judge(&game.names(), game.warnings(bound), counts)
         };
         Ok(match check {
             ReportCheck::Plouffe => self
