@@ -106,11 +106,25 @@ impl<B: DrawingBackend> Canvas<B> {
         width: f64,
         dash: f64,
     ) -> Result<()> {
-        let (points, style) =
-            (points.iter().copied().map(in_units), colour.stroke_width(units(width) as u32));
-        let path =
-            plotters::element::DashedPathElement::new(points, units(dash), units(DASH_GAP), style);
-        self.area.draw(&path).map_err(drawing_failed)
+        // Plotters' own dashes have mitred joints, which overshoot sharp peaks in a bitmap.
+        let (mut stretch, mut is_dash, mut length_left) = (points[..1].to_vec(), true, dash);
+        for &[mut from, to] in points.array_windows() {
+            let mut distance = (to.0 - from.0).hypot(to.1 - from.1);
+            while distance > length_left {
+                let share = length_left / distance;
+                from = (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+                stretch.push(from);
+                if is_dash {
+                    self.line(&stretch, colour, width)?;
+                }
+                distance -= length_left;
+                (stretch, is_dash) = (vec![from], !is_dash);
+                length_left = if is_dash { dash } else { DASH_GAP };
+            }
+            stretch.push(to);
+            length_left -= distance;
+        }
+        if is_dash { self.line(&stretch, colour, width) } else { Ok(()) }
     }
 
     /// Text that is centred on `place`, in a font of `size` or as much smaller as it takes to fit `width`.
