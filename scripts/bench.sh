@@ -5,10 +5,11 @@
 #
 #   fibonacci   cold heaps and nim-values, against the baseline's rate at a lower bound (the default);
 #               the median of 5 rounds, or of ROUNDS
-#   release     the same beside release 1, which is built from the history unless RELEASE_1 names its binary
-#   named       every other named game beside release 1
-#   threads     what 16 cores would gain, beside release 1; an estimate, for Linux
-#   reading     stats, equidistribution, verify and a query on a store, beside release 1
+#   release     the same beside the last release, which is built from the history unless RELEASE names its binary
+#   pace        runs that outgrow their memory, and their verification, beside that release; about 20 minutes a round
+#   named       every other named game beside that release
+#   threads     what 16 cores would gain, beside that release; an estimate, for Linux
+#   reading     stats, equidistribution, verify and a query on a store, beside that release
 #   report      the report beside the run, at 1e11
 #   python      the Python package beside the binary; it must be installed for python3, or for PYTHON
 #   growth      the Fibonacci game from 1e9 to 1e11, or to GROWTH_BOUNDS, with 4G of memory
@@ -316,7 +317,7 @@ group_python() {
 (($#)) || set -- fibonacci
 for group; do
     if ! declare -F "group_$group" >/dev/null; then
-        echo 'usage: scripts/bench.sh [fibonacci|release|named|threads|reading|report|python|growth|games|cgt|typed|dense|engines|simd|boards]...' >&2
+        echo 'usage: scripts/bench.sh [fibonacci|release|pace|named|threads|reading|report|python|growth|games|cgt|typed|dense|engines|simd|boards]...' >&2
         exit 2
     fi
 done

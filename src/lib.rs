@@ -65,8 +65,9 @@ mod work;
 pub use error::{Cause, Error, ErrorKind, Resource, Result};
 pub use game::{Game, Play, Seed, Warning};
 pub use input::files::Note;
-pub use run::{Ending, Estimate, Progress, Repair, Run, machine_memory};
+pub use run::{Ending, Estimate, Progress, Repair, Run};
 pub use store::{Overview, Running, Store, WinningMove};
+pub use work::memory::machine_memory;
 pub use work::{Activity, Control, Shard, Step};
 
 /// Plots of a store, as SVG, PDF, PNG or CSV. They need the feature `plots`.

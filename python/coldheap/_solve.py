@@ -1,6 +1,6 @@
 """The functions that solve a game.
 
-Each takes `threads` (by default, all cores), `memory` (bytes to work in; by default 1 GiB) and
+Each takes `threads` (by default, all cores), `memory` (bytes; by default, half of those free) and
 `progress` (by default, shown in a terminal or a notebook). Ctrl-C stops it, if it was called from the
 main thread: Python gives signals to no other.
 """
@@ -72,7 +72,7 @@ def run(
     The results go into the folder `store`, or without one stay in memory. A store that is there
     already is resumed or extended. Ctrl-C saves a checkpoint, from which the same call goes on.
 
-    `threads` defaults to all cores, and `memory`, the bytes to work in, to 1 GiB. `progress`
+    `threads` defaults to all cores, and `memory`, in bytes, to half of those free. `progress`
     defaults to a bar in a terminal or a notebook. The store's own methods use the same three.
 
     >>> run("fibonacci", 10**5, store="fib.coldheap").bound

@@ -1,15 +1,15 @@
 # shellcheck shell=bash disable=SC2154 # scripts/bench.sh sources this file, and sets the variables.
-# The groups that time this checkout beside release 1. The two take turns, and medians are compared.
+# The groups that time this checkout beside the last release. The two take turns, and medians are compared.
 
-readonly RELEASE_1_COMMIT=9c9487f
+readonly RELEASE_COMMIT=31282db
 
-# Sets `release_1` to that release's binary: RELEASE_1 if it is given, else one built from the history.
-need_release_1() {
-    release_1=${RELEASE_1:-$work/release-1/target/release/coldheap}
-    [[ ! -x $release_1 ]] || return 0
-    git archive --prefix release-1/ "$RELEASE_1_COMMIT" | tar -x -C "$work"
-    cargo build --release --locked --quiet --manifest-path "$work/release-1/Cargo.toml" \
-        --target-dir "$work/release-1/target"
+# Sets `last_release` to that release's binary: RELEASE if it is given, else one built from the history.
+need_last_release() {
+    last_release=${RELEASE:-$work/last-release/target/release/coldheap}
+    [[ ! -x $last_release ]] || return 0
+    git archive --prefix last-release/ "$RELEASE_COMMIT" | tar -x -C "$work"
+    cargo build --release --locked --quiet --manifest-path "$work/last-release/Cargo.toml" \
+        --target-dir "$work/last-release/target"
 }
 
 # median FILE COLUMN
@@ -20,7 +20,7 @@ median() {
 # take_turns FUNCTION ARGUMENT...: in each round, calls FUNCTION for each release with `coldheap` set
 # to its binary and `release` to old or new. What it prints is added to $work/old or $work/new.
 take_turns() {
-    local round release binaries=("$release_1" "$coldheap") coldheap
+    local round release binaries=("$last_release" "$coldheap") coldheap
     rm -f "$work/old" "$work/new"
     for ((round = 0; round < ${ROUNDS:-5}; round++)); do
         release=old coldheap=${binaries[0]} "$@" >>"$work/old"
@@ -28,10 +28,10 @@ take_turns() {
     done
 }
 
-# The columns of seconds in release 1, seconds now, and their ratio.
+# speed_up [COLUMN]: the columns of seconds in that release, seconds now, and their ratio.
 speed_up() {
     local old new
-    old=$(median "$work/old" 1) new=$(median "$work/new" 1)
+    old=$(median "$work/old" "${1:-1}") new=$(median "$work/new" "${1:-1}")
     echo "$old | $new | $(calculate %.2f "$old / $new")"
 }
 
@@ -51,12 +51,12 @@ compare_runs() {
 }
 
 runs_heading() {
-    need_release_1
-    heading "$1" game bound 'release 1, seconds' seconds speed-up 'bits a heap' 'size over release 1'
+    need_last_release
+    heading "$1" game bound 'last release, seconds' seconds speed-up 'bits a heap' 'size over that release'
 }
 
 group_release() {
-    runs_heading 'The Fibonacci game beside release 1'
+    runs_heading 'The Fibonacci game beside the last release'
     compare_runs fibonacci 1e10
     compare_runs fibonacci 2e10
     compare_runs fibonacci 2e9 --nim
@@ -64,13 +64,14 @@ group_release() {
 
 group_named() {
     local game cold nim
-    runs_heading 'The other named games beside release 1'
+    runs_heading 'The other named games beside the last release'
     while read -r game cold nim; do
         compare_runs "$game" "$cold"
         compare_runs "$game" "$nim" --nim
     done <<'GAMES'
 lucas 4e9 1e9
 tribonacci 4e9 1e9
+pell 2e9 5e8
 larsson-fox 2e9 5e8
 factorials 2e9 5e8
 powers:2 4e9 1e9
@@ -95,7 +96,7 @@ time_threads() {
 
 group_threads() {
     local options release one
-    need_release_1
+    need_last_release
     heading 'Sixteen threads over one, estimated' run release speed-up 'processor time'
     for options in '--to 2e10' '--nim --to 2e9'; do
         # shellcheck disable=SC2086 # The options are split into their words.
@@ -108,6 +109,40 @@ group_threads() {
     done
 }
 
+# time_pace BOUND OPTION...: prints the processor seconds of a run, those of verifying it, its bytes and its digest.
+time_pace() {
+    local run verify store=$work/paced
+    run=$(scripts/span.py "$coldheap" run --to "$@" --store "$store" --quiet) || fail "the run failed on $*"
+    verify=$(scripts/span.py "$coldheap" verify "${@:2}" --store "$store" --quiet) || fail "verify failed on $*"
+    "$coldheap" info --store "$store" --json >"$work/out"
+    echo "${run%% *} ${verify%% *} $(field store_bytes) $(grep -oE '[0-9a-f]{32}' "$work/out")"
+    rm -rf "$store"
+}
+
+time_span() {
+    scripts/span.py "$coldheap" run "$@" --store "$work/store" --quiet | cut -d ' ' -f 2
+    rm -rf "$work/store"
+}
+
+# The bounds are the ends of teeth.
+group_pace() {
+    local bound memory options
+    need_last_release
+    heading 'Long runs of the Fibonacci game' command 'last release, seconds' seconds speed-up 'bits a heap'
+    for options in '86267571272 256M' '365435296162 1G'; do
+        read -r bound memory <<<"$options"
+        ROUNDS=${ROUNDS:-1} take_turns time_pace "$bound" --memory "$memory" --threads 1
+        (($(cut -d ' ' -f 4 "$work/old" "$work/new" | sort -u | wc -l) == 1)) || fail "the digests differ at $bound"
+        row "\`run --to $bound --memory $memory --threads 1\`" "$(speed_up)" \
+            "$(calculate %.4f "8 * $(median "$work/new" 3) / $bound")"
+        row "its \`verify\`" "$(speed_up 2)" ''
+    done
+    options='--to 86267571272 --memory 2G --threads 16'
+    # shellcheck disable=SC2086 # The options are split into their words.
+    ROUNDS=${ROUNDS:-1} take_turns time_span $options
+    row "\`run $options\`, with a core for each thread" "$(speed_up)" ''
+}
+
 time_reading() {
     [[ -d $work/$release.store ]] || "$coldheap" run --to 1e10 --store "$work/$release.store" --quiet >/dev/null
     measure "$coldheap" "$@" --store "$work/$release.store" --quiet || fail "coldheap $* failed"
@@ -116,8 +151,8 @@ time_reading() {
 
 group_reading() {
     local command
-    need_release_1
-    heading 'Reading the store of the Fibonacci game to 1e10' command 'release 1, seconds' seconds speed-up 'peak RSS'
+    need_last_release
+    heading 'Reading the store of the Fibonacci game to 1e10' command 'last release, seconds' seconds speed-up 'peak RSS'
     for command in stats 'check equidistribution' verify 'query term 1e9'; do
         # shellcheck disable=SC2086 # The command is split into its words.
         take_turns time_reading $command

@@ -3,21 +3,21 @@
 //! Slot `s` of the plane of parity `p` is the heap `start + 2s + p`. Both planes have as many slots.
 
 use super::{Plane, ones};
-use std::borrow::Borrow;
 use std::ops::Range;
+use std::sync::Arc;
 
-/// The members of a set among the heaps of one chunk. The planes may be its own or borrowed.
+/// The members of a set among the heaps of one chunk.
 #[derive(Clone, Debug)]
-pub struct Block<P = Plane> {
+pub struct Block {
     /// The first heap: the start of a tile.
     pub start: u64,
     /// The even heaps and the odd.
-    pub planes: [P; 2],
+    pub planes: [Arc<Plane>; 2],
 }
 
-impl<P: Borrow<Plane>> Block<P> {
+impl Block {
     fn plane(&self, parity: usize) -> &Plane {
-        self.planes[parity].borrow()
+        &self.planes[parity]
     }
 
     pub fn heaps(&self) -> Range<u64> {
@@ -73,9 +73,7 @@ impl<P: Borrow<Plane>> Block<P> {
         }
         heaps
     }
-}
 
-impl Block {
     /// The block without the members outside `heaps`.
     pub fn clipped(self, heaps: &Range<u64>) -> Self {
         let all = self.heaps();
@@ -84,7 +82,8 @@ impl Block {
         }
         let [first, end] =
             [heaps.start, heaps.end].map(|heap| self.slots_under(heap.clamp(all.start, all.end)));
-        let planes = [0, 1].map(|parity| self.planes[parity].clipped(first[parity]..end[parity]));
+        let planes =
+            [0, 1].map(|parity| self.planes[parity].clipped(first[parity]..end[parity]).into());
         Self { start: self.start, planes }
     }
 }

@@ -6,6 +6,8 @@
 
 /// Masks are passed over this many at a time where they select nothing.
 const RUN_WORDS: usize = 32;
+/// [`scatter`] reads up to this many words past the gathered bits.
+pub const SPARE_WORDS: usize = 2 * RUN_WORDS + 1;
 
 /// The bits of `words` at the set bits of `masks`, end to end, padded with zeros to a whole word.
 pub fn gather(words: &[u64], masks: &[u64]) -> Vec<u64> {
@@ -17,14 +19,15 @@ pub fn gather(words: &[u64], masks: &[u64]) -> Vec<u64> {
     gather_by(extract, words, masks)
 }
 
-/// Undoes [`gather`], into `words` that are zero. Bits past the end of `gathered` count as zeros.
-pub fn scatter(gathered: &[u64], masks: &[u64], words: &mut [u64]) {
+/// Undoes [`gather`] for the masks that select the bits which are not `taken`, into `words` that are zero.
+/// The bits that it sets there are taken from then on. `gathered` ends with [`SPARE_WORDS`] more.
+pub fn scatter(gathered: &[u64], taken: &mut [u64], words: &mut [u64]) {
     #[cfg(target_arch = "x86_64")]
     if bmi2::is_chosen() {
         // SAFETY: `is_chosen` has found that the processor has BMI2 and POPCNT.
-        return unsafe { bmi2::scatter(gathered, masks, words) };
+        return unsafe { bmi2::scatter(gathered, taken, words) };
     }
-    scatter_by(deposit, gathered, masks, words)
+    scatter_by(deposit, gathered, taken, words)
 }
 
 #[inline(always)]
@@ -54,19 +57,28 @@ fn gather_by(extract: impl Fn(u64, u64) -> u64, words: &[u64], masks: &[u64]) ->
 fn scatter_by(
     deposit: impl Fn(u64, u64) -> u64,
     gathered: &[u64],
-    masks: &[u64],
+    taken: &mut [u64],
     words: &mut [u64],
 ) {
-    debug_assert_eq!(words.len(), masks.len());
-    let at = |place: usize| gathered.get(place).copied().unwrap_or(0);
-    let mut taken = 0;
-    let runs = words.chunks_mut(RUN_WORDS).zip(masks.chunks(RUN_WORDS));
-    for (words, masks) in runs.filter(|(_, masks)| selects_any(masks)) {
-        for (word, &mask) in words.iter_mut().zip(masks) {
-            let pair = u128::from(at(taken / 64 + 1)) << 64 | u128::from(at(taken / 64));
-            *word = deposit((pair >> (taken % 64)) as u64, mask);
-            taken += mask.count_ones() as usize;
+    debug_assert_eq!(words.len(), taken.len());
+    let mut used = 0;
+    for (words, taken) in words.chunks_mut(RUN_WORDS).zip(taken.chunks_mut(RUN_WORDS)) {
+        if super::is_full(taken) {
+            continue;
         }
+        // With a fixed length, and the remainder below, no index in the loop needs a check.
+        let run: &[u64; SPARE_WORDS] =
+            gathered[used / 64..].first_chunk().expect("the spare words follow");
+        let mut bit = used % 64;
+        for (word, taken) in words.iter_mut().zip(taken) {
+            let at = bit / 64 % (2 * RUN_WORDS);
+            let bits = (u128::from(run[at + 1]) << 64 | u128::from(run[at])) >> (bit % 64);
+            let open = !*taken;
+            *word = deposit(bits as u64, open);
+            *taken |= *word;
+            bit += open.count_ones() as usize;
+        }
+        used = used / 64 * 64 + bit;
     }
 }
 
@@ -102,8 +114,8 @@ mod bmi2 {
     }
 
     #[target_feature(enable = "bmi2,popcnt")]
-    pub fn scatter(gathered: &[u64], masks: &[u64], words: &mut [u64]) {
-        super::scatter_by(|bits, mask| _pdep_u64(bits, mask), gathered, masks, words)
+    pub fn scatter(gathered: &[u64], taken: &mut [u64], words: &mut [u64]) {
+        super::scatter_by(|bits, mask| _pdep_u64(bits, mask), gathered, taken, words)
     }
 }
 
@@ -124,8 +136,11 @@ fn both_ways_agree_with_a_bit_at_a_time() {
         assert_eq!(gather_by(extract, &words, &masks), expected);
 
         let mut back = [0, 1].map(|_| vec![0; words.len()]);
-        scatter(&expected, &masks, &mut back[0]);
-        scatter_by(deposit, &expected, &masks, &mut back[1]);
-        assert_eq!(back, [words.clone(), words]);
+        let mut taken = [0, 1].map(|_| Vec::from_iter(masks.iter().map(|mask| !mask)));
+        let spared = [&expected[..], &[0; SPARE_WORDS]].concat();
+        scatter(&spared, &mut taken[0], &mut back[0]);
+        scatter_by(deposit, &spared, &mut taken[1], &mut back[1]);
+        let now_taken = Vec::from_iter(words.iter().zip(&masks).map(|(word, mask)| word | !mask));
+        assert_eq!([back, taken], [[words.clone(), words], [now_taken.clone(), now_taken]]);
     }
 }

@@ -16,8 +16,8 @@ pub use bitmap::{
     Bitmap, GUARD_WORDS, count_ones, fill, for_each_one, heaps_of, is_full, ones, shifted,
 };
 pub use block::Block;
-pub use gather::{gather, scatter};
-pub use plane::{Body, Plane};
+pub use gather::{SPARE_WORDS, gather, scatter};
+pub use plane::{Body, Plane, Stretch};
 
 #[cfg(target_endian = "big")]
 compile_error!("coldheap reads its bitmaps as little-endian words");

@@ -8,6 +8,7 @@ use super::simd::vectorized;
 use super::{Bitmap, TILE_SLOTS, TILE_WORDS, Tile, count_ones};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A plane with at most one member in this many slots is kept as a list.
 const SPARSE_SLOTS: u64 = 128;
@@ -26,6 +27,21 @@ pub enum Body {
     Sparse(Vec<u32>),
     /// The bits, and how many are set in each tile.
     Dense(Bitmap, Vec<u16>),
+}
+
+/// A plane with its place among the heaps of its parity. It may start at any slot.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    /// Counted from heap 0.
+    pub first_slot: u64,
+    pub plane: Arc<Plane>,
+}
+
+impl Stretch {
+    /// Counted from heap 0.
+    pub fn slots(&self) -> Range<u64> {
+        self.first_slot..self.first_slot + self.plane.slots as u64
+    }
 }
 
 impl Plane {
@@ -78,6 +94,11 @@ impl Plane {
 
     /// The same plane without the members outside `slots`.
     pub fn clipped(&self, slots: Range<usize>) -> Self {
+        if let Body::Sparse(members) = &self.body {
+            let within =
+                self.rank(slots.start) as usize..self.rank(slots.end.max(slots.start)) as usize;
+            return Self::sparse(self.slots, members[within].to_vec());
+        }
         let mut bitmap = self.bitmap().into_owned();
         for (at, word) in bitmap.words_mut().iter_mut().enumerate() {
             *word &= mask_of(&slots, at);
@@ -109,6 +130,18 @@ impl Plane {
                 Body::Sparse(members) => members.capacity() * 4,
                 Body::Dense(bitmap, counts) => bitmap.guarded().len() * 8 + counts.len() * 2,
             }
+    }
+
+    /// What the allocator spends on it, and a map that holds it. A small size is rounded up by as much as
+    /// a quarter. A large one gets a page more, and is rounded up to whole slices.
+    pub fn allocated_bytes(&self) -> u64 {
+        const PAGE: usize = 4 << 10;
+        const SLICE: usize = 64 << 10;
+        const IN_A_MAP: usize = 160;
+        let bytes = self.bytes();
+        let spent =
+            if bytes < SLICE { bytes * 5 / 4 } else { (bytes + PAGE).next_multiple_of(SLICE) };
+        (spent + IN_A_MAP) as u64
     }
 
     pub fn contains(&self, slot: usize) -> bool {

@@ -99,7 +99,7 @@ struct Common {
     /// Threads that compute [default: the cores that the process may use]
     #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// Memory to work in, such as 8G; a long run is faster with more. Up to 256M beyond it may be used [default: 1G]
+    /// Memory to work in, such as 8G; a long run is faster with more. Up to 256M beyond it may be used [default: half of what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = number::size)]
     memory: Option<u64>,
     /// Force one method of sieving, to cross-check or to time it: auto, shift, scatter or convolve
@@ -128,8 +128,7 @@ impl Common {
 
     /// A run of `game` with these resources, and with progress shown until it is dropped.
     fn run(&self, game: Game) -> Run {
-        let control = Meter::new(self.quiet).solving(&game).watching(self.resources());
-        Run::new(game).control(&control).engine(self.engine)
+        Run::new(game).control(&self.control()).engine(self.engine)
     }
 }
 

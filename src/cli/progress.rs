@@ -1,8 +1,7 @@
 //! Progress on standard error: a bar on a terminal, timestamped lines anywhere else.
 
 use super::output::note;
-use crate::work::Timing;
-use crate::{Activity, Control, Game, MAX_BOUND, Step, wording};
+use crate::{Activity, Control, MAX_BOUND, Step, wording};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::time::{Duration, Instant};
 
@@ -25,8 +24,13 @@ pub struct Meter {
     due: Instant,
     last_step_at: Instant,
     timings: Vec<(Activity, Timing)>,
-    /// [`Game::time_exponent`] for cold heaps and for nim-values.
-    solving_exponents: [f64; 2],
+}
+
+/// What this process has spent on one activity.
+struct Timing {
+    /// How much was done already at its first step.
+    done_at_first: u64,
+    seconds: f64,
 }
 
 /// The label of an activity, and the unit of its counts.
@@ -47,15 +51,7 @@ impl Meter {
     pub fn new(quiet: bool) -> Self {
         let (terminal, now) = (can_draw_a_bar(), Instant::now());
         let due = now + if terminal { BAR_DELAY } else { LINE_EVERY };
-        Self {
-            quiet,
-            terminal,
-            bar: None,
-            due,
-            last_step_at: now,
-            timings: Vec::new(),
-            solving_exponents: [1.0; 2],
-        }
+        Self { quiet, terminal, bar: None, due, last_step_at: now, timings: Vec::new() }
     }
 
     /// A timestamped line, where there is no bar.
@@ -65,31 +61,18 @@ impl Meter {
         }
     }
 
-    /// Lets the time left allow for how the cost of solving `game` grows.
-    pub fn solving(mut self, game: &Game) -> Self {
-        self.solving_exponents = [false, true].map(|nim| game.time_exponent(nim));
-        self
-    }
-
     /// Makes this the watcher of `control`.
     pub fn watching(self, control: Control) -> Control {
         let meter = std::sync::Mutex::new(self);
         control.on_progress(move |step| meter.lock().expect("no thread panics").show(step))
     }
 
-    /// The work up to `n` grows as `n` to this power.
-    fn exponent(&self, activity: Activity) -> f64 {
-        let solving = [Activity::SolvingOutcomes, Activity::SolvingNimValues];
-        let track = solving.iter().position(|&each| each == activity);
-        track.map_or(1.0, |track| self.solving_exponents[track])
-    }
-
     fn show(&mut self, step: Step) {
-        let Step { activity, done, total } = step;
+        let Step { activity, done, total, time_left } = step;
         if done > total {
             return; // the total is unknown
         }
-        let (now, exponent) = (Instant::now(), self.exponent(activity));
+        let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut self.last_step_at, now)).as_secs_f64();
         let Some((_, timing)) = self.timings.iter_mut().find(|(each, _)| *each == activity) else {
             if activity == Activity::WaitingForLock && !self.quiet {
@@ -105,20 +88,20 @@ impl Meter {
         }
         let (label, unit) = words(activity);
         let share = done as f64 / total.max(1) as f64;
-        let state = match timing.forecast(done, total, exponent) {
-            None => format!("{:.3e}, starting", done as f64),
+        let per_second = done.saturating_sub(timing.done_at_first) as f64 / timing.seconds;
+        let state = if !per_second.is_normal() {
+            format!("{:.3e}, starting", done as f64)
+        } else if total == MAX_BOUND {
             // A run without a bound has only the highest possible one as its total.
-            Some(forecast) if total == MAX_BOUND => {
-                format!("{:.3e}, {:.2e} {unit}/s", done as f64, forecast.per_second)
-            }
-            Some(forecast) => format!(
-                "{:.3e} of {:.3e} ({:.1}%), {:.2e} {unit}/s, {} left",
-                done as f64,
-                total as f64,
-                100.0 * share,
-                forecast.per_second,
-                wording::seconds(forecast.seconds_left)
-            ),
+            format!("{:.3e}, {per_second:.2e} {unit}/s", done as f64)
+        } else {
+            let left =
+                time_left.map_or((total - done) as f64 / per_second, |left| left.as_secs_f64());
+            let (done, total, left) = (done as f64, total as f64, wording::seconds(left));
+            format!(
+                "{done:.3e} of {total:.3e} ({:.1}%), {per_second:.2e} {unit}/s, {left} left",
+                100.0 * share
+            )
         };
         self.due = now + if self.terminal { BAR_EVERY } else { LINE_EVERY };
         if !self.terminal {

@@ -197,6 +197,7 @@ fn print_estimate(estimate: &Estimate, common: &Common) -> Result<()> {
         ("disk", format!("about {in_all} in all ({stored} stored{free})")),
         ("memory", format!("up to {}", bytes(estimate.estimated_memory_bytes))),
         ("time", format!("roughly {time} on {} threads", common.threads())),
+        ("more memory", what_memory_saves(estimate)),
         (
             "fits",
             estimate
@@ -206,6 +207,20 @@ fn print_estimate(estimate: &Estimate, common: &Common) -> Result<()> {
         ),
     ]);
     print(fields(&lines))
+}
+
+fn what_memory_saves(estimate: &Estimate) -> String {
+    let Estimate {
+        estimated_seconds, seconds_with_ample_memory: least, ample_memory_bytes, ..
+    } = *estimate;
+    if least > 0.95 * estimated_seconds || estimated_seconds == 0.0 {
+        return "would save next to nothing".into();
+    }
+    let [saved, least] = [estimated_seconds - least, least].map(wording::seconds);
+    format!(
+        "would save up to {saved}: roughly {least} with --memory {}G",
+        ample_memory_bytes.div_ceil(1 << 30)
+    )
 }
 
 fn suggestions(store: &Store, store_flag: &str) -> Result<String> {

@@ -2,9 +2,10 @@
 
 use crate::bits::{Bitmap, Plane, TILE_HEAPS, TILE_SLOTS};
 use crate::store::codec::{self, ECHO, OPEN_SLOTS, Packed};
-use crate::store::{Memory, NothingAtHand, Track, Writer, record};
+use crate::store::{Cache, Memory, Reader, Track, Writer, record};
 use crate::{ErrorKind, Game, Result};
 use bytemuck::cast_slice;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The bytes give at most this many chunks of echoes.
@@ -21,6 +22,7 @@ pub fn echoes(bytes: &[u8]) {
         if !forgery.add_script(&script) {
             break;
         }
+        forgery.read_a_range(&mut rest);
     }
 
     let any_plane = Plane::sparse(TILE_SLOTS, vec![1, 4]);
@@ -87,7 +89,7 @@ impl Forgery {
     }
 
     /// Appends a chunk that claims to be `plane`, and reads it back.
-    fn add(&mut self, plane: &Plane, packed: Packed) -> Result<Plane> {
+    fn add(&mut self, plane: &Plane, packed: Packed) -> Result<Arc<Plane>> {
         let (track, class) =
             if packed.codec == OPEN_SLOTS { (Track::Nim, 9) } else { (Track::Cold, 0) };
         let start = self.writer.end(track);
@@ -95,7 +97,28 @@ impl Forgery {
         let planes = [((class, 0, plane), packed)];
         self.writer.append(track, &record::encode(&Game::fibonacci(), track, 0, heaps, planes))?;
         let chunks = self.writer.store().chunks(track);
-        chunks.chunk(chunks.count - 1)?.plane(class, 0, &NothingAtHand)
+        chunks.chunk(chunks.count - 1)?.plane(class, 0, &self.reader(0))
+    }
+
+    /// A reader whose cache has `bytes`.
+    fn reader(&self, bytes: u64) -> Reader {
+        Reader::new(&Cache::for_pass(self.writer.store(), 2 * self.slots.len() as u64, bytes))
+    }
+
+    /// Checks a stretch that starts and ends where the next `bytes` say.
+    fn read_a_range(&self, bytes: &mut impl Iterator<Item = u8>) {
+        let [last, length, memory] =
+            [0; 3].map(|_| bytes.take(3).fold(0, |number, byte| number << 8 | u64::from(byte)));
+        let last = last % self.slots.len() as u64;
+        let slots = last - length % (last + 1)..last + 1;
+        let stretch =
+            self.reader(memory % (1 << 15)).stretch(0, 0, slots).expect("the scripts are sound");
+        let Range { start, end } = stretch.slots();
+        assert!((start..end).contains(&last));
+        assert!(
+            stretch.plane.bitmap().words()
+                == bitmap_of(&self.slots[start as usize..end as usize]).words()
+        );
     }
 
     /// Appends a chunk of echoes, checks how it reads back, and tells whether it is sound.

@@ -7,7 +7,7 @@
 //! Two cold heaps therefore lie more than `k` apart. Everything that relies on the theorem is here.
 
 use super::Game;
-use crate::bits::{Block, fill};
+use crate::bits::{Plane, Stretch, fill};
 use std::ops::{Range, RangeInclusive};
 
 /// With more shifted classes than this, marking a range after each cold heap is quicker than ORing in
@@ -82,24 +82,25 @@ impl ShiftedClasses {
         heaps.start.saturating_sub(self.k.into())..heaps.end
     }
 
-    /// Sets the bits of the heaps whose value follows from a heap in `cold`. `planes` has the even
-    /// and the odd heaps from `start` on.
-    pub fn mark(self, cold: &Block, start: u64, planes: &mut [Vec<u64>; 2]) {
+    /// Sets the bits of the heaps whose value follows from a heap in `cold`, which has this `parity`.
+    /// `planes` has the even and the odd heaps from `start` on.
+    pub fn mark(self, cold: &Stretch, parity: usize, start: u64, planes: &mut [Vec<u64>; 2]) {
+        let origin = 2 * cold.first_slot + parity as u64;
         if self.k > MOST_COPIES {
-            return self.mark_by_member(cold, start, planes);
+            return self.mark_by_member(&cold.plane, origin, start, planes);
         }
-        for (parity, plane) in cold.planes.iter().enumerate() {
-            for shift in self.values() {
-                // Slot 0 of the plane is this many heaps past `start`, once shifted. An odd cold
-                // heap shifted by 3 is 4 past its slot's even heap: 2 slots up, in the even plane.
-                let offset = cold.start as i64 - start as i64 + parity as i64 + i64::from(shift);
-                plane.or_into(&mut planes[offset.rem_euclid(2) as usize], offset.div_euclid(2));
-            }
+        for shift in self.values() {
+            // Slot 0 of the plane is this many heaps past `start`, once shifted. An odd cold
+            // heap shifted by 3 is 4 past its slot's even heap: 2 slots up, in the even plane.
+            let offset = origin as i64 - start as i64 + i64::from(shift);
+            cold.plane.or_into(&mut planes[offset.rem_euclid(2) as usize], offset.div_euclid(2));
         }
     }
 
-    fn mark_by_member(self, cold: &Block, start: u64, planes: &mut [Vec<u64>; 2]) {
-        for heaps in cold.members().into_iter().map(|cold| self.heaps_after(cold)) {
+    /// Slot 0 of `cold` is the heap `origin`.
+    fn mark_by_member(self, cold: &Plane, origin: u64, start: u64, planes: &mut [Vec<u64>; 2]) {
+        for &slot in cold.members(0..cold.slots()).iter() {
+            let heaps = self.heaps_after(origin + 2 * u64::from(slot));
             for (first_heap, words) in (start..).zip(planes.iter_mut()) {
                 let slots_under = |heap: u64| heap.saturating_sub(first_heap).div_ceil(2) as usize;
                 fill(words, slots_under(heaps.start)..slots_under(heaps.end));

@@ -1,19 +1,17 @@
 //! The disk, memory and time that a run will take, scaled up from a short trial in memory.
 //!
-//! Each track is estimated by itself. Its time is the trial's, scaled by the power of the bound with
-//! which the game's cost grows. Its bytes go on from the later part of the trial, or of the store if
-//! that goes further: with the heaps, or with the count of cold heaps where those thin out.
+//! Each track is estimated by itself. Its time and memory follow from `workload.rs`. Its bytes go on from
+//! the later part of the trial, or of the store if that goes further: with the heaps, or with the count of cold heaps where those thin out.
 
 use super::plan::LONGEST_CHUNK;
+use super::trial::Trial;
+use super::workload::Workload;
 use super::{Goals, Run};
 use crate::Result;
 use crate::bits::tile_end;
-use crate::store::{Store, Track};
-use std::time::Duration;
+use crate::store::{PlaneSizes, Store, Track};
+use crate::work::memory::MEMORY_SLACK;
 
-/// A trial ends at this heap, on the cold track and on the nim track, or after this long.
-const TRIAL_HEAPS: [u64; 2] = [1 << 28, 1 << 26];
-const TRIAL_TIME: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(1500)];
 /// What a chunk takes in the index and the segments besides its planes. About half is in the segment.
 const CHUNK_BYTES: f64 = 200.0;
 /// The heaps under the bound divided by this are left out of the bytes that a heap takes. They are
@@ -25,10 +23,10 @@ const THINNING_POWER: f64 = 0.85;
 const LEAST_POWER: f64 = 0.01;
 /// The bytes of a store with echoes grow with this power of the bound, since ever more tiles have one.
 const ECHO_POWER: f64 = 0.96;
-/// The most bytes that a heap takes in decoded planes, on the cold track and on the nim track.
-const DECODED_BYTES: [f64; 2] = [0.16, 5.0];
-/// Memory that a run may use besides what it is given.
-pub const MEMORY_SLACK: u64 = 256 << 20;
+/// Results in memory get a trial first if they go further than this.
+const TRIED_IN_MEMORY: u64 = 1 << 34;
+/// Enough memory for any run.
+const AMPLE_MEMORY: u64 = 1 << 60;
 
 pub struct Cost {
     /// The size of the whole store at the end.
@@ -36,6 +34,9 @@ pub struct Cost {
     pub memory_bytes: u64,
     /// The time still to run.
     pub seconds: f64,
+    /// The memory with which nothing would be decoded twice, and the time with that.
+    pub ample_memory_bytes: u64,
+    pub ample_seconds: f64,
 }
 
 /// More bytes than a store to these goals can take: a bit a heap, and with nim-values 17 more.
@@ -54,7 +55,7 @@ impl Run {
     pub fn require_room_in_memory(&self) -> Result<()> {
         let goals = self.goals(None, "")?;
         // A trial would cost a small run more than finding out does.
-        if goals[0] > Some(16 * TRIAL_HEAPS[0])
+        if goals[0] > Some(TRIED_IN_MEMORY)
             && self.cost(goals, None)?.store_bytes > self.control.memory
         {
             return Err(super::runner::too_large_for_memory(self.control.memory));
@@ -65,37 +66,33 @@ impl Run {
     /// The cost of bringing `store`, or a new one, to `goals`.
     pub(super) fn cost(&self, goals: Goals, store: Option<&Store>) -> Result<Cost> {
         let mut store_bytes = size_of_val(self.game.kept_moves()) as f64;
-        let mut decoded_bytes = 0f64;
-        let mut seconds = 0.0;
+        let runs = [self.clone(), self.clone().memory(AMPLE_MEMORY)];
+        let (mut memory_bytes, mut seconds) = ([0; 2], [0.0; 2]);
         for (track, goal) in Track::BOTH.into_iter().zip(goals) {
             let done = store.and_then(|store| store.bound_of(track));
             let Some(goal) = goal.max(done) else { continue };
-            let trial = self.trial(track, goal)?;
-            let tried = heaps_to(trial.bound_of(track).or(Some(0)));
-            let end = heaps_to(Some(goal));
+            let Trial { store: trial, timed, seconds: trial_seconds } = self.trial(track, goal)?;
+            let rest = done.map_or(0, tile_end)..tile_end(goal);
 
-            let trials =
-                |heaps: f64| (heaps / tried).powf(self.game.time_exponent(track == Track::Nim));
-            // Each doubling of the bound adds far moves, which slows even a game of linear cost.
-            let slowing = (end.log2() / tried.log2()).max(1.0);
-            seconds += trial.manifest().seconds * (trials(end) - trials(heaps_to(done))) * slowing;
-
-            let sample = store.filter(|_| heaps_to(done) > tried).unwrap_or(&trial);
-            let bytes = track_bytes(sample, track, end)?;
-            store_bytes += bytes;
-            decoded_bytes =
-                decoded_bytes.max((8.0 * bytes).min(end * DECODED_BYTES[track as usize]));
+            let sample = store.filter(|_| rest.start > timed.end).unwrap_or(&trial);
+            store_bytes += track_bytes(sample, track, rest.end as f64)?;
+            let sizes = PlaneSizes::of(sample, track, rest.end)?;
+            for ((run, memory_bytes), seconds) in
+                runs.iter().zip(&mut memory_bytes).zip(&mut seconds)
+            {
+                let workload = Workload::new(run, track, rest.clone(), sizes);
+                *memory_bytes = workload.memory_bytes.min(run.control.memory).max(*memory_bytes);
+                *seconds += workload.solving_seconds(&rest, &timed, trial_seconds)
+                    + workload.decoding_seconds(&rest);
+            }
         }
-        let memory_bytes =
-            self.control.memory.min(decoded_bytes as u64).saturating_add(MEMORY_SLACK);
-        Ok(Cost { store_bytes: store_bytes as u64, memory_bytes, seconds })
-    }
-
-    fn trial(&self, track: Track, goal: u64) -> Result<Store> {
-        let control = self.control.unwatched().memory(self.control.memory.max(MEMORY_SLACK));
-        let run = self.clone().control(&control).nim(track == Track::Nim);
-        let run = run.time_limit(TRIAL_TIME[track as usize]);
-        run.to(goal.min(TRIAL_HEAPS[track as usize])).in_memory()
+        Ok(Cost {
+            store_bytes: store_bytes as u64,
+            memory_bytes: memory_bytes[0].saturating_add(MEMORY_SLACK),
+            seconds: seconds[0],
+            ample_memory_bytes: memory_bytes[1],
+            ample_seconds: seconds[1].min(seconds[0]),
+        })
     }
 }
 
@@ -122,9 +119,7 @@ fn track_bytes(sample: &Store, track: Track, end: f64) -> Result<f64> {
 
 /// The power of the bound with which the bytes of a track grow, past the `bound` of `sample`.
 fn growth_power(sample: &Store, track: Track, bound: u64) -> Result<f64> {
-    // That with which the count of cold heaps grew over its last factor of 64.
-    let count_power =
-        ((sample.count(bound)? + 1) as f64 / (sample.count(bound / 64)? + 1) as f64).log(64.0);
+    let count_power = sample.count_power(bound)?;
     let has_few_moves = sample.game().time_exponent(true) == 1.0;
     Ok(if track == Track::Cold && count_power <= THINNING_POWER {
         count_power.max(LEAST_POWER)

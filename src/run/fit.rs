@@ -1,12 +1,12 @@
 //! What a run is expected to take, against what the machine has.
 
-use super::estimate::{Cost, MEMORY_SLACK, most_bytes};
+use super::estimate::{Cost, most_bytes};
 use super::{Goals, Medium, Run};
 use crate::error::{Remedy, Resource, Setting};
+use crate::work::memory::{MEMORY_SLACK, machine_memory};
 use crate::{Cause, Error, Result, Store};
 use serde::Serialize;
 use std::path::Path;
-use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A run to the maximum leaves the disk's size divided by this free, within these bytes.
 const MARGIN_DIVISOR: u64 = 20;
@@ -33,6 +33,10 @@ pub struct Estimate {
     pub estimated_memory_bytes: u64,
     /// The time still to run. It is the roughest of the figures.
     pub estimated_seconds: f64,
+    /// The memory with which the run would be quickest. More would not be touched.
+    pub ample_memory_bytes: u64,
+    /// The time still to run with that memory.
+    pub seconds_with_ample_memory: f64,
     /// The free space on the store's disk, if the system tells.
     pub free_disk_bytes: Option<u64>,
     /// Whether the disk and the memory are expected to be enough.
@@ -70,7 +74,7 @@ impl Run {
                 .advise(Remedy::Give("a bound", Setting::Bound, "1e12")));
         }
         let situation = Situation::of(self, folder.as_ref())?;
-        let Cost { store_bytes, memory_bytes, seconds } =
+        let Cost { store_bytes, memory_bytes, seconds, ample_memory_bytes, ample_seconds } =
             self.cost(situation.goals, situation.store.as_ref())?;
         let shortage = situation.shortage(store_bytes, memory_bytes);
         Ok(Estimate {
@@ -82,6 +86,8 @@ impl Run {
             estimated_store_bytes: store_bytes,
             estimated_memory_bytes: memory_bytes,
             estimated_seconds: seconds,
+            ample_memory_bytes,
+            seconds_with_ample_memory: ample_seconds,
             free_disk_bytes: situation.free_disk,
             fits: shortage.is_none(),
             stored_bytes: situation.stored_bytes(),
@@ -156,17 +162,4 @@ impl Situation {
             };
         Some(shortage.advise(Remedy::Force))
     }
-}
-
-/// The bytes of the machine's memory or, if that is less, the limit of the process's control group, which
-/// Slurm and containers set. `None` if the system does not tell.
-pub fn machine_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let this = sysinfo::get_current_pid().ok()?;
-    let only_this = ProcessesToUpdate::Some(&[this]);
-    system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing());
-    let limit = system.process(this).and_then(Process::cgroup_limits);
-    // sysinfo gives 0 where it cannot tell.
-    Some(limit.map_or(system.total_memory(), |limit| limit.total_memory)).filter(|&bytes| bytes > 0)
 }

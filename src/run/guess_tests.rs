@@ -67,7 +67,7 @@ impl Play {
             };
             if let Some(record) = queue.take_record() {
                 self.writer.append(track, &record).unwrap();
-                work.window.chunk_is_stored();
+                work.ledger.hand_over(&work.cache);
                 most_records -= 1;
             }
         }

@@ -4,13 +4,14 @@
 //! follow from the cold heaps, and sieves class after class from the rest until no heap is left.
 
 use super::Run;
+use super::ledger::Ledger;
 use super::plan::Plan;
 use crate::bits::simd::vectorized;
-use crate::bits::{Body, Plane, count_ones};
+use crate::bits::{Body, Plane, Stretch, count_ones};
 use crate::game::MAX_STORED_VALUE;
 use crate::sieve::{ChunkSieve, Draft, Guess, History, PreparedGame};
 use crate::store::record::{self, Encoded};
-use crate::store::{Packer, Store, Track, Window, taken_by_cold_heaps};
+use crate::store::{Cache, Packer, Reader, Store, Track, taken_by_cold_heaps};
 use crate::{Error, Game, Result};
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,16 +24,18 @@ const QUIET_TILES: usize = 3;
 pub struct TrackWork {
     pub track: Track,
     pub game: PreparedGame,
-    pub window: Window,
+    /// The stored chunks, and those that are not stored yet.
+    pub cache: Arc<Cache>,
+    pub ledger: Arc<Ledger>,
     pub packer: Packer,
-    /// The store as it was at the start: the nim track reads the cold heaps from it.
+    /// The store as it was at the start.
     pub store: Store,
     is_to_max: bool,
 }
 
-impl History for Window {
-    fn plane(&self, class: u32, parity: usize, heap: u64) -> Result<(u64, Arc<Plane>)> {
-        Window::plane(self, class, parity, heap)
+impl History for Reader {
+    fn stretch(&self, class: u32, parity: usize, slots: Range<u64>) -> Result<Stretch> {
+        Reader::stretch(self, class, parity, slots)
     }
 }
 
@@ -49,11 +52,25 @@ impl TrackWork {
     ) -> (Self, Plan) {
         let end = heaps.end;
         let game = PreparedGame::new(store.game(), end, run.engine, run.control.memory / 2);
-        let plan = Plan::new(run, &game, track, heaps, began, seconds);
-        let window =
-            Window::new(store.chunks(track), plan.window_bytes, end, plan.most_heaps_in_flight());
-        let packer = Packer::new(store.game(), game.even_halves(), track, run.format);
-        (Self { track, game, window, packer, store: store.clone(), is_to_max: run.is_to_max }, plan)
+        let plan = Plan::new(run, &game, track, heaps.clone(), began, seconds);
+        let cache =
+            Cache::for_moves(store, track, heaps, plan.most_heaps_in_flight(), plan.cache_bytes);
+        let ledger = Ledger::new(track).into();
+        let will_be_read_back = Cache::is_outgrown(end, plan.cache_bytes);
+        let packer =
+            Packer::new(store.game(), game.even_halves(), track, run.format, will_be_read_back);
+        (
+            Self {
+                track,
+                game,
+                cache,
+                ledger,
+                packer,
+                store: store.clone(),
+                is_to_max: run.is_to_max,
+            },
+            plan,
+        )
     }
 
     /// The lowest class that the track stores.
@@ -70,6 +87,8 @@ pub struct Job {
     /// The class in hand, or `None` once every class of the track is solved.
     class: Option<u32>,
     stage: Stage,
+    /// It keeps the ranges that it has decoded, since the encoder looks for echoes of them.
+    reader: Reader,
     /// On the nim track, once work has begun.
     lower: Option<LowerClasses>,
     /// The planes that are solved, each with its class and parity.
@@ -96,6 +115,7 @@ impl Job {
             heaps,
             class: Some(work.first_class()),
             stage: Stage::Untouched,
+            reader: Reader::new(&work.cache).with_unstored(work.ledger.clone()),
             lower: None,
             planes: Vec::new(),
         }
@@ -103,6 +123,12 @@ impl Job {
 
     pub fn class(&self) -> Option<u32> {
         self.class
+    }
+
+    /// Lets go of what its last task has read, since it may wait long for the next.
+    pub fn put_aside(self) -> Self {
+        self.reader.forget_planes();
+        self
     }
 
     /// The heap under which the class in hand has taken all marks, while it is being marked.
@@ -113,14 +139,14 @@ impl Job {
     /// Takes the marks of the members under `heap`, ahead of time.
     pub fn mark(&mut self, work: &TrackWork, quiet: Option<usize>, heap: u64) -> Result<()> {
         let mut sieve = self.take_sieve(work, quiet)?;
-        sieve.mark_from_under(&work.game, &work.window, heap)?;
+        sieve.mark_from_under(&work.game, &self.reader, heap)?;
         self.stage = Stage::Marking(sieve);
         Ok(())
     }
 
     /// Solves the class in hand, which every earlier chunk has solved, and gives its exact draft.
     pub fn solve(&mut self, work: &TrackWork, quiet: Option<usize>) -> Result<Arc<Draft>> {
-        let draft = Arc::new(self.take_sieve(work, quiet)?.solve(&work.game, &work.window)?);
+        let draft = Arc::new(self.take_sieve(work, quiet)?.solve(&work.game, &self.reader)?);
         self.finish_class(work, &draft);
         Ok(draft)
     }
@@ -137,7 +163,7 @@ impl Job {
         let guess = Guess::new(
             *self.take_sieve(work, quiet)?,
             &work.game,
-            &work.window,
+            &self.reader,
             solved_under,
             drafts,
         )?;
@@ -150,7 +176,7 @@ impl Job {
     pub fn mend(&mut self, work: &TrackWork, news: Vec<Arc<Draft>>) -> Result<(Arc<Draft>, f64)> {
         let Stage::Guessed(guess) = &mut self.stage else { unreachable!("only a guess is mended") };
         let share =
-            if news.is_empty() { 0.0 } else { guess.mend(&work.game, &work.window, news)? };
+            if news.is_empty() { 0.0 } else { guess.mend(&work.game, &self.reader, news)? };
         Ok((guess.draft().clone(), share))
     }
 
@@ -166,7 +192,7 @@ impl Job {
         self.finish_class(work, guess.draft());
     }
 
-    /// Puts the exact planes of the class in hand in the window, and goes on to the next class.
+    /// Puts the exact planes of the class in hand in the ledger, and goes on to the next class.
     fn finish_class(&mut self, work: &TrackWork, exact: &Draft) {
         let class = self.class.expect("a class is in hand");
         for (parity, plane) in exact.planes.iter().enumerate() {
@@ -174,14 +200,11 @@ impl Job {
                 plane.or_into(&mut lower.taken[parity], 0);
                 lower.left -= plane.count();
             }
-            work.window.insert(class, parity, self.heaps.start, plane.clone());
             self.planes.push((class, parity, plane.clone()));
         }
-        self.class = self.lower.as_ref().filter(|lower| lower.left > 0).map(|_| class + 1);
-        if self.class.is_none() {
-            self.lower = None;
-            work.window.chunk_is_solved(self.heaps.start);
-        }
+        self.lower.take_if(|lower| lower.left == 0);
+        self.class = self.lower.as_ref().map(|_| class + 1);
+        work.ledger.add(self.heaps.start, class, exact.planes.clone(), self.class.is_none());
     }
 
     pub fn encode(self, work: &TrackWork) -> Result<Encoded> {
@@ -193,7 +216,7 @@ impl Job {
         let target = if work.is_to_max { target.max(self.heaps.end - 1) } else { target };
         let planes = self.planes.iter().map(|(class, parity, plane)| (*class, *parity, &**plane));
         let planes: Vec<_> = planes.filter(|(_, _, plane)| plane.count() > 0).collect();
-        let packed = work.packer.pack(&planes, self.heaps.start, &work.window.held())?;
+        let packed = work.packer.pack(&planes, self.heaps.start, &self.reader);
         let planes = planes.into_iter().zip(packed);
         Ok(record::encode(work.store.game(), work.track, target, self.heaps, planes))
     }
@@ -206,7 +229,7 @@ impl Job {
             Stage::Untouched => {}
         }
         if work.track == Track::Nim && self.lower.is_none() {
-            self.lower = Some(LowerClasses::from_cold_heaps(work, &self.heaps)?);
+            self.lower = Some(LowerClasses::from_cold_heaps(work, &self.reader, &self.heaps)?);
         }
         let taken = self.lower.as_ref().map(|lower| &lower.taken);
         let class = self.class.expect("a class is in hand");
@@ -234,9 +257,8 @@ fn values_grow_too_fast(game: &Game, heaps: &Range<u64>) -> Error {
 
 impl LowerClasses {
     /// The cold heaps among `heaps`, and the classes that are shifts of them.
-    fn from_cold_heaps(work: &TrackWork, heaps: &Range<u64>) -> Result<Self> {
-        let (cold, shifted) = (work.store.chunks(Track::Cold), work.store.game().shifted_classes());
-        let taken = taken_by_cold_heaps(&cold, &work.window, shifted, heaps)?;
+    fn from_cold_heaps(work: &TrackWork, reader: &Reader, heaps: &Range<u64>) -> Result<Self> {
+        let taken = taken_by_cold_heaps(reader, work.store.game().shifted_classes(), heaps)?;
         let count = vectorized!(count_ones(&taken[0]) + count_ones(&taken[1]));
         Ok(Self { taken, left: heaps.end - heaps.start - count })
     }

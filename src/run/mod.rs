@@ -14,7 +14,9 @@
 //! | `queue.rs` | the chunks in flight, and which task a thread does next |
 //! | `task.rs`, `trust.rs` | the kinds of task; when to give up guessing |
 //! | `job.rs` | the work on one chunk: its classes one after another, then its record |
+//! | `ledger.rs` | the solved planes that are not stored yet |
 //! | `search.rs` | solves in memory until a term, or anything else, is found |
+//! | `workload.rs`, `trial.rs` | the model of a run's time and memory; the short run that gives it a pace |
 //! | `estimate.rs`, `fit.rs` | what a run will take, and whether the machine has it |
 //! | `repair.rs` | keeps the sound chunks of a damaged store, and solves the gaps |
 
@@ -31,6 +33,7 @@ mod game_tests;
 #[cfg(test)]
 mod guess_tests;
 mod job;
+mod ledger;
 mod pipeline;
 mod plan;
 mod queue;
@@ -41,10 +44,12 @@ mod start;
 mod task;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod trust;
+mod workload;
 
 pub(crate) use batch::{Batch, BatchEntry};
-pub use fit::{Estimate, machine_memory};
+pub use fit::Estimate;
 pub use repair::Repair;
 pub(crate) use search::{Need, SEARCH_LIMIT};
 
@@ -136,7 +141,7 @@ pub struct Progress {
 }
 
 impl Run {
-    /// A run with 1 GiB of memory, every core, and a checkpoint each minute. Without [`Run::to`]
+    /// A run with half of the available memory, every core, and a checkpoint each minute. Without [`Run::to`]
     /// it finishes the target that the store has recorded.
     pub fn new(game: Game) -> Self {
         Self {

@@ -72,7 +72,7 @@ pub fn run(
                 return Ok(());
             }
             if record.is_some() {
-                work.window.chunk_is_stored();
+                work.ledger.hand_over(&work.cache);
             }
         }
     })

@@ -1,7 +1,7 @@
 //! Shares out the memory for one stretch of one track, and chooses the lengths of its chunks.
 //!
 //! **Memory** goes, in this order, to the moves, to the buffers of convolutions if the game may need
-//! them, to the threads and their chunks in flight, and to the window of decoded planes. Where it is
+//! them, to the threads and their chunks in flight, and to the cache of stored planes. Where it is
 //! short, fewer threads are started, and chunks of nim-values are shorter.
 //!
 //! **A stop loses the chunks in flight**, so those are kept to a small part of the time that this
@@ -15,7 +15,7 @@ use super::Run;
 use crate::Control;
 use crate::bits::TILE_HEAPS;
 use crate::sieve::{Engine, PreparedGame};
-use crate::store::{Track, Window};
+use crate::store::{Cache, Track};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -25,7 +25,7 @@ pub const LONGEST_CHUNK: u64 = 156 * TILE_HEAPS;
 /// A chunk of nim-values is at most the heaps before it divided by this, so that even a short run
 /// has several chunks, whose classes different threads can solve.
 const NIM_CHUNK_DIVISOR: u64 = 4;
-/// Chunks of nim-values are also shortened until the window serves all that are in flight, but not
+/// Chunks of nim-values are also shortened until the cache serves all that are in flight, but not
 /// below this many heaps.
 const SHORTENED_NIM_CHUNK: u64 = 1 << 20;
 /// A chunk should take this share of the time that the process has run, but within these seconds.
@@ -38,9 +38,11 @@ const TELLING_SECONDS: f64 = 0.2;
 
 /// Chunks in flight for each thread.
 const CHUNKS_PER_THREAD: usize = 4;
+/// Of those, this many may be guessed. For later ones, the earlier drafts change too often.
+const GUESSES_PER_THREAD: usize = 3;
 /// With fewer threads than this there is enough work for all without guessing, on the cold track and on
 /// the nim track, where different chunks can be at different classes.
-const GUESSING_THREADS: [usize; 2] = [3, 6];
+pub const GUESSING_THREADS: [usize; 2] = [3, 6];
 /// What a thread holds by itself: the tables of the codecs, and its share of the allocator's pages.
 const THREAD_BYTES: u64 = 8 << 20;
 /// What a chunk in flight holds for each heap, on the cold track and on the nim track, if it is guessed too.
@@ -64,35 +66,60 @@ pub struct Plan {
     most_in_flight: usize,
     /// How many chunks after the first unsolved one may be guessed; 0 for no guesses.
     pub guess_depth: usize,
-    /// How many of those may be mended. For later ones, the earlier drafts change too often.
-    pub mend_depth: usize,
-    pub window_bytes: u64,
+    pub cache_bytes: u64,
     pace: Pace,
     began: Instant,
     time_limit: Option<Duration>,
 }
 
-/// A division of memory between the threads, with their chunks in flight, and the window.
-#[derive(Debug)]
-struct Shares {
-    threads: usize,
-    longest_chunk: u64,
-    window_bytes: u64,
+/// A division of memory between the threads, with their chunks in flight, and the cache.
+#[derive(Clone, Copy, Debug)]
+pub struct Shares {
+    pub threads: usize,
+    pub longest_chunk: u64,
+    pub cache_bytes: u64,
 }
 
 impl Shares {
+    /// Those of `run` on a track, up to the heap `end`, if the sieve's moves take `move_bytes`.
+    pub fn of(run: &Run, track: Track, end: u64, move_bytes: u64) -> Self {
+        let listed_moves = run.game.kept_moves();
+        let mut memory =
+            run.control.memory.saturating_sub(move_bytes + size_of_val(listed_moves) as u64);
+        let mut longest_chunk = run.longest_chunk;
+        let is_dense =
+            run.game.is_user_defined() && run.game.most_moves_under(end) > end / CONVOLVE_SPACING;
+        if run.engine == Engine::Convolve || listed_moves.len() >= CONVOLVE_MOVES || is_dense {
+            // Long transforms do less work in all, but it takes a few chunks to keep two threads busy.
+            let affordable = (memory / 4 * 3 / CONVOLVE_BYTES).min(end / 4);
+            let affordable = affordable.clamp(1 << 20, LONGEST_CHUNK);
+            longest_chunk = longest_chunk.min(1 << affordable.ilog2());
+            memory = memory.saturating_sub(longest_chunk * CONVOLVE_BYTES);
+        }
+        Self::fitting(run.control.clone().memory(memory), track, longest_chunk)
+    }
+
+    fn chunks_in_flight(&self) -> usize {
+        // One thread only needs a chunk to go on with while another is being stored.
+        if self.threads == 1 { 3 } else { self.threads * CHUNKS_PER_THREAD }
+    }
+
+    pub fn heaps_in_flight(&self) -> u64 {
+        self.chunks_in_flight() as u64 * self.longest_chunk
+    }
+
     fn new(control: &Control, track: Track, longest_chunk: u64) -> Self {
         let heaps_in_flight = CHUNKS_PER_THREAD as u64 * longest_chunk;
         let thread_bytes = THREAD_BYTES + heaps_in_flight * CHUNK_BITS_PER_HEAP[track as usize] / 8;
         Self {
             threads: control.threads_holding(thread_bytes),
             longest_chunk,
-            window_bytes: control.memory_left_by_threads(thread_bytes),
+            cache_bytes: control.memory_left_by_threads(thread_bytes),
         }
     }
 
-    /// The shares with the longest chunks, and then the most threads, that the window can serve.
-    /// A cold plane is decoded by itself, so a small window costs that track little.
+    /// The shares with the longest chunks, and then the most threads, that the cache can serve.
+    /// A cold plane is decoded by itself, so a small cache costs that track little.
     fn fitting(mut control: Control, track: Track, mut longest_chunk: u64) -> Self {
         loop {
             let shares = Self::new(&control, track, longest_chunk);
@@ -100,7 +127,7 @@ impl Shares {
                 return shares;
             } else if longest_chunk > SHORTENED_NIM_CHUNK {
                 longest_chunk = longest_chunk.next_power_of_two() / 2;
-            } else if shares.threads > Window::LEAST_THREADS {
+            } else if shares.threads > Cache::LEAST_THREADS {
                 control = control.threads(shares.threads - 1);
             } else {
                 return shares;
@@ -109,8 +136,7 @@ impl Shares {
     }
 
     fn is_served(&self, track: Track) -> bool {
-        let heaps_in_flight = (self.threads * CHUNKS_PER_THREAD) as u64 * self.longest_chunk;
-        heaps_in_flight <= Window::most_heaps_at_once(track, self.window_bytes)
+        self.heaps_in_flight() <= Cache::most_heaps_at_once(track, self.cache_bytes)
     }
 }
 
@@ -145,22 +171,9 @@ impl Plan {
         began: Instant,
         seconds: f64,
     ) -> Self {
-        let listed_moves = run.game.kept_moves();
-        let mut memory =
-            run.control.memory.saturating_sub(game.bytes() + size_of_val(listed_moves) as u64);
-        let mut longest_chunk = run.longest_chunk;
-        let is_dense = run.game.is_user_defined()
-            && run.game.most_moves_under(heaps.end) > heaps.end / CONVOLVE_SPACING;
-        if run.engine == Engine::Convolve || listed_moves.len() >= CONVOLVE_MOVES || is_dense {
-            // Long transforms do less work in all, but it takes a few chunks to keep two threads busy.
-            let affordable = (memory / 4 * 3 / CONVOLVE_BYTES).min(heaps.end / 4);
-            let affordable = affordable.clamp(1 << 20, LONGEST_CHUNK);
-            longest_chunk = longest_chunk.min(1 << affordable.ilog2());
-            memory = memory.saturating_sub(longest_chunk * CONVOLVE_BYTES);
-        }
-        let Shares { threads, longest_chunk, window_bytes } =
-            Shares::fitting(run.control.clone().memory(memory), track, longest_chunk);
-        let most_in_flight = threads * CHUNKS_PER_THREAD;
+        let shares = Shares::of(run, track, heaps.end, game.bytes());
+        let Shares { threads, longest_chunk, cache_bytes } = shares;
+        let most_in_flight = shares.chunks_in_flight();
 
         let mut pace =
             Pace { exponent: run.game.time_exponent(track == Track::Nim), work: 0.0, seconds: 0.0 };
@@ -177,9 +190,8 @@ impl Plan {
             longest_chunk,
             control: run.control.clone().threads(threads),
             most_in_flight,
-            guess_depth: if is_guessing { most_in_flight } else { 0 },
-            mend_depth: threads,
-            window_bytes,
+            guess_depth: if is_guessing { threads * GUESSES_PER_THREAD } else { 0 },
+            cache_bytes,
             pace,
             began,
             time_limit: run.time_limit,
@@ -228,14 +240,14 @@ impl Plan {
 }
 
 #[test]
-fn the_window_keeps_half_of_the_memory_and_serves_the_nim_chunks_in_flight() {
+fn the_cache_keeps_half_of_the_memory_and_serves_the_nim_chunks_in_flight() {
     for memory in [64 << 20, 300 << 20, 1 << 30, 16 << 30] {
         for threads in [1, 2, 16, 256, 4096] {
             let control = Control::new().memory(memory).threads(threads);
             let [cold, nim] =
                 Track::BOTH.map(|track| Shares::fitting(control.clone(), track, LONGEST_CHUNK));
-            assert!(cold.window_bytes.min(nim.window_bytes) >= memory / 2, "{cold:?} {nim:?}");
-            assert!(nim.is_served(Track::Nim) || nim.threads <= Window::LEAST_THREADS, "{nim:?}");
+            assert!(cold.cache_bytes.min(nim.cache_bytes) >= memory / 2, "{cold:?} {nim:?}");
+            assert!(nim.is_served(Track::Nim) || nim.threads <= Cache::LEAST_THREADS, "{nim:?}");
             if memory >= 1 << 30 && threads <= 16 {
                 assert_eq!([cold.threads, nim.threads], [threads; 2]);
             }

@@ -7,12 +7,12 @@
 //! |---|---|---|---|
 //! | marking | Its marks are exact. | solve | mark; or guess |
 //! | guessed | It has a draft, which later guesses may take. | settle | mend, if there are news |
-//! | solved | The class is exact, and in the window. | the next class; after the last, encode | |
+//! | solved | The class is exact, and in the ledger. | the next class; after the last, encode | |
 //! | encoded | The record waits for those before it. | | |
 //!
 //! | invariant | why it holds |
 //! |---|---|
-//! | Nothing provisional reaches the window or the store. | Only solving and settling put planes there, and only a first chunk does those. |
+//! | Nothing provisional reaches the ledger or the store. | Only solving and settling put planes there, and only a first chunk does those. |
 //! | A guess that settles has the exact drafts of all earlier chunks. | A guess gets the drafts that exist when it starts, and each later one as news. A chunk's last draft is sent before the next chunk is first. |
 //! | The class in hand never rises from one unsolved chunk to the next. | A chunk leaves a class only when it is first on it. |
 //!
@@ -55,7 +55,7 @@ struct ClassHints {
 
 struct ChunkInFlight {
     heaps: Range<u64>,
-    /// The class in hand. Those under it are in the window, and all are once this is `None`.
+    /// The class in hand. Those under it are in the ledger, and all are once this is `None`.
     class: Option<u32>,
     /// `None` while a thread has the job.
     product: Option<Product>,
@@ -133,7 +133,7 @@ impl Queue {
             .plan
             .next_chunk(self.chunks.len(), self.chunks.front().map(|chunk| chunk.heaps.start))
         {
-            work.window.expect_chunk(heaps.clone());
+            work.ledger.expect(&heaps);
             let job = Job::new(work, heaps.clone());
             let class = job.class();
             self.chunks.push_back(ChunkInFlight {
@@ -232,7 +232,6 @@ impl Queue {
             (Some(guess), _) => (all_have_drafts
                 && !guess.news.is_empty()
                 && guess.mending < MOST_MENDING
-                && place - first <= self.plan.mend_depth
                 && is_trusted())
             .then_some((Urgency::Speculative, Task::Mend)),
             (None, _) if place - first <= self.plan.guess_depth && is_trusted() => {

@@ -20,7 +20,8 @@ use crate::error::{Remedy, Resource, Setting};
 use crate::store::record::Encoded;
 use crate::store::{INDEX_ENTRY_BYTES, Location, Running, Store, Track, Writer};
 use crate::verify::spot_check;
-use crate::{Activity, Cause, Error, ErrorKind, Result, wording};
+use crate::work::memory::{can_allocate, machine_memory};
+use crate::{Activity, Cause, Error, ErrorKind, Result, Step, wording};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
@@ -30,12 +31,19 @@ const TURN_GROWTH: u64 = 16;
 const FIRST_TURN: u64 = 1 << 40;
 /// A run without a bound may never come near that, if its cost grows faster than its heaps.
 const FIRST_SLOW_TURN: u64 = 1 << 32;
-/// With nim-values it ends within moments, so that even the shortest run has both.
-const FIRST_NIM_TURN: u64 = 1 << 22;
+/// With nim-values it ends where the cold heaps take about a second: here if the cost is linear,
+const FIRST_QUICK_NIM_TURN: u64 = 1 << 30;
+/// and here if it grows faster.
+const FIRST_SLOW_NIM_TURN: u64 = 1 << 24;
+/// Under a time limit it ends within moments, though each turn costs a new start.
+const FIRST_HURRIED_NIM_TURN: u64 = 1 << 22;
 /// A run that has yet to store a chunk may pass its time limit by this much.
 const FIRST_CHUNK_GRACE: Duration = Duration::from_millis(1200);
 /// What results in memory may take beyond their half of it, so that a tiny allowance still works.
 const LEAST_RESULT_BYTES: u64 = 16 << 20;
+/// A run ends unless it could still allocate this much. It looks this often.
+const LEAST_FREE_BYTES: u64 = 48 << 20;
+const MEMORY_CHECK_PAUSE: Duration = Duration::from_millis(20);
 
 pub struct Runner<'a> {
     run: &'a Run,
@@ -47,6 +55,7 @@ pub struct Runner<'a> {
     /// The time of earlier runs on this store.
     earlier_seconds: f64,
     last_checkpoint: Instant,
+    last_memory_check: Instant,
     /// The bound of each track at the last checkpoint.
     saved: [Option<u64>; 2],
     /// Whether this run has stored more than the first tile.
@@ -66,8 +75,9 @@ impl<'a> Runner<'a> {
             saved: bounds(&writer),
             writer,
             watch,
-            clock: Clock::start(run),
+            clock: Clock::start(),
             last_checkpoint: Instant::now(),
+            last_memory_check: Instant::now(),
             has_advanced: false,
             interruption: None,
         }
@@ -76,7 +86,7 @@ impl<'a> Runner<'a> {
     /// Works toward the goal of each track, at which the writer has been aimed.
     pub fn run_to(mut self, goals: Goals) -> Result<Ending> {
         let ends = goals.map(|goal| goal.map_or(0, tile_end));
-        self.announce(Track::Cold);
+        self.announce(Track::Cold)?;
         // The target is recorded first, and the first tile at once, so that readers have something.
         self.checkpoint()?;
         if self.writer.end(Track::Cold) == 0 {
@@ -123,7 +133,11 @@ impl<'a> Runner<'a> {
         } else {
             // Even a run that has no time or no room for more gets a first tile of them.
             self.solve(Track::Nim, TILE_HEAPS)?;
-            FIRST_NIM_TURN
+            match self.run.time_limit {
+                Some(_) => FIRST_HURRIED_NIM_TURN,
+                None if self.run.game.time_exponent(true) > 1.0 => FIRST_SLOW_NIM_TURN,
+                None => FIRST_QUICK_NIM_TURN,
+            }
         };
         loop {
             self.solve(Track::Cold, cold_end.min(turn_end))?;
@@ -142,7 +156,8 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         debug_assert!(track == Track::Cold || end <= self.writer.end(Track::Cold));
-        self.announce(track);
+        self.announce(track)?;
+        self.require_memory(track)?;
         let (work, plan) = TrackWork::new(
             self.run,
             self.writer.store(),
@@ -206,6 +221,26 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Fails while there is still memory for a checkpoint, if the system is about to refuse some.
+    fn require_memory(&mut self, track: Track) -> Result<()> {
+        self.last_memory_check = Instant::now();
+        if can_allocate(LEAST_FREE_BYTES) {
+            return Ok(());
+        }
+        let cause = Cause::NoRoom {
+            what: format!(
+                "what is solved is saved, but the work past heap {}",
+                self.writer.end(track)
+            ),
+            resource: Resource::MachineMemory,
+            needed: None,
+            available: machine_memory().unwrap_or(0),
+        };
+        Err(Error::of(cause)
+            .advise(Remedy::Lower(Setting::Memory))
+            .advise(Remedy::Lower(Setting::Threads)))
+    }
+
     fn progress(&self, track: Track) -> Progress {
         Progress {
             nim: track == Track::Nim,
@@ -216,15 +251,18 @@ impl<'a> Runner<'a> {
     }
 
     /// Tells the store's readers how far a track is.
-    fn announce(&mut self, track: Track) -> Running {
-        let running = self.clock.tick(self.progress(track), self.run);
+    fn announce(&mut self, track: Track) -> Result<Running> {
+        let running = self.clock.tick(self.progress(track), self.run, self.writer.store())?;
         self.writer.announce(&running);
-        running
+        Ok(running)
     }
 
     /// Tells everyone how far a track is, and decides whether to go on.
     fn report(&mut self, track: Track) -> Result<Flow> {
-        let running = self.announce(track);
+        let running = self.announce(track)?;
+        if self.last_memory_check.elapsed() >= MEMORY_CHECK_PAUSE {
+            self.require_memory(track)?;
+        }
         if self.clock.take_log_turn() && self.is_on_disk() {
             self.writer.log(&format!("progress: {running}"))?;
         }
@@ -232,7 +270,15 @@ impl<'a> Runner<'a> {
         (self.watch)(&progress);
         let activity =
             if progress.nim { Activity::SolvingNimValues } else { Activity::SolvingOutcomes };
-        self.run.control.tell(activity, progress.solved, progress.target);
+        let time_left = running
+            .seconds_left
+            .map(|left| Duration::try_from_secs_f64(left).unwrap_or(Duration::MAX));
+        self.run.control.tell_step(Step {
+            activity,
+            done: progress.solved,
+            total: progress.target,
+            time_left,
+        });
 
         let grace = if self.has_advanced { Duration::ZERO } else { FIRST_CHUNK_GRACE };
         let is_out_of_time =

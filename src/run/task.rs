@@ -75,7 +75,7 @@ impl Assignment {
         let product = if task == Task::Encode {
             Product::Record(job.encode(work)?)
         } else {
-            Product::Job(job)
+            Product::Job(job.put_aside())
         };
         Ok(Done {
             task,

@@ -4,7 +4,7 @@ use super::SequenceKind::{Cold, Gaps, Heaps, Hot, Nim, Odd, Records};
 use super::{Batches, Sequence};
 use crate::run::SEARCH_LIMIT;
 use crate::solution::{Solution, spans};
-use crate::store::{NothingAtHand, Store, Track};
+use crate::store::{Store, Track};
 use crate::{Error, Result};
 use std::ops::Range;
 
@@ -124,11 +124,11 @@ fn hot_heaps(solution: &Solution, heaps: Range<u64>) -> Result<Batches<'_>> {
 
 /// The odd cold heaps among `heaps`. They have a plane of their own, so no even heap is decoded.
 fn odd_terms(store: &Store, heaps: Range<u64>) -> Result<Batches<'_>> {
-    let chunks = store.chunks(Track::Cold);
+    let (chunks, reader) = (store.chunks(Track::Cold), store.reader(&heaps));
     Ok(Box::new(chunks.covering(&heaps)?.map(move |number| {
         let chunk = chunks.chunk(number)?;
         let start = chunk.heaps().start;
-        let odd_plane = chunk.plane(0, 1, &NothingAtHand)?;
+        let odd_plane = chunk.plane(0, 1, &reader)?;
         let slots = odd_plane.members(0..odd_plane.slots());
         let terms = slots.iter().map(|&slot| start + 2 * u64::from(slot) + 1);
         Ok(terms.filter(|term| heaps.contains(term)).collect())

@@ -181,7 +181,12 @@ impl Band<'_> {
     fn choose(&self, target: &mut [u64]) -> Option<Method> {
         use Method::{Convolve, Scatter, Shift, Spread};
         let sizes = self.sizes(target);
-        let cheapest = sizes.cheapest(&[Shift, Spread, Scatter, Convolve]);
+        // A game of primes would gain too seldom for memory to be set aside for the transforms.
+        let methods: &[Method] = match self.game.wheel {
+            Some(_) => &[Shift, Spread, Scatter],
+            None => &[Shift, Spread, Scatter, Convolve],
+        };
+        let cheapest = sizes.cheapest(methods);
         if matches!(cheapest, Shift | Spread)
             || sizes.hits() <= SATURATING_HITS * sizes.target_slots
         {

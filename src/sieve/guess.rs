@@ -31,7 +31,7 @@ use super::history::{EarlierChunks, History, Target};
 use super::{PreparedGame, Route};
 use crate::Result;
 use crate::bits::simd::vectorized;
-use crate::bits::{Plane, TILE_SLOTS, TILE_WORDS, Tile};
+use crate::bits::{Plane, Stretch, TILE_SLOTS, TILE_WORDS, Tile};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -68,18 +68,25 @@ struct Supposed<'a> {
 }
 
 impl History for Supposed<'_> {
-    fn plane(&self, class: u32, parity: usize, heap: u64) -> Result<(u64, Arc<Plane>)> {
+    fn stretch(&self, class: u32, parity: usize, slots: Range<u64>) -> Result<Stretch> {
+        let heap = 2 * (slots.end - 1);
         if heap < self.unsolved.start {
-            return self.solved.plane(class, parity, heap);
+            return self.solved.stretch(class, parity, slots);
         }
         let below = self.drafts.range(..=heap).next_back().map(|(_, draft)| draft);
         if let Some(draft) = below.filter(|draft| heap < draft.end()) {
-            return Ok((draft.start, draft.planes[parity].clone()));
+            return Ok(Stretch {
+                first_slot: draft.start / 2,
+                plane: draft.planes[parity].clone(),
+            });
         }
         // All the way from one draft to the next is supposed empty.
         let start = below.map_or(self.unsolved.start, |draft| draft.end());
         let end = self.drafts.range(heap..).next().map_or(self.unsolved.end, |(&start, _)| start);
-        Ok((start, Arc::new(Plane::empty((end - start) as usize / 2))))
+        Ok(Stretch {
+            first_slot: start / 2,
+            plane: Plane::empty((end - start) as usize / 2).into(),
+        })
     }
 }
 

@@ -12,16 +12,15 @@ use super::cross::{Crossing, SourceSlots};
 use super::{PreparedGame, Route};
 use crate::Result;
 use crate::bits::simd::vectorized;
-use crate::bits::{Body, Plane, heaps_of, is_full};
+use crate::bits::{Body, Plane, Stretch, heaps_of, is_full};
 use crate::game::{AbsentResidues, WHEEL_MOVES};
 use std::ops::Range;
-use std::sync::Arc;
 
 /// The solved chunks.
-pub trait History: Sync {
-    /// One plane of a class in the chunk that holds `heap`, and the chunk's first heap. That class
-    /// of that chunk must be solved.
-    fn plane(&self, class: u32, parity: usize, heap: u64) -> Result<(u64, Arc<Plane>)>;
+pub trait History {
+    /// A stretch of one plane of a class that holds the last of `slots`, which are counted from heap 0.
+    /// The others will be asked for next, unless it holds them too. That class must be solved there.
+    fn stretch(&self, class: u32, parity: usize, slots: Range<u64>) -> Result<Stretch>;
 }
 
 /// Whole tiles of one plane that are being marked.
@@ -44,7 +43,7 @@ impl EarlierChunks<'_> {
     /// heap 0, which make whole chunks and end before the target starts.
     pub fn mark(&self, target: Target, sources: Range<u64>) -> Result<()> {
         debug_assert!(sources.end <= target.first_slot);
-        // For each source plane, the highest slot that some move reaches and that is still to do.
+        // For each source plane, the highest slots that some move reaches and that are still to do.
         let mut next = [0, 1].map(|parity| self.highest_reached(&target, parity, &sources));
         let mut closed_residues = AbsentResidues::default();
         let mut may_be_full = true;
@@ -54,39 +53,39 @@ impl EarlierChunks<'_> {
                 break;
             }
             let other = 1 - target.parity;
-            let parity = if next[target.parity] > next[other] { target.parity } else { other };
-            let slot = next[parity].expect("the higher of the two is some");
-            let (first_heap, plane) = self.history.plane(self.class, parity, 2 * slot)?;
-            debug_assert!(sources.start <= first_heap / 2 && first_heap / 2 <= slot);
+            let ends = next.each_ref().map(|slots| slots.as_ref().map(|slots| slots.end));
+            let parity = if ends[target.parity] > ends[other] { target.parity } else { other };
+            let slots = next[parity].take().expect("the higher of the two is some");
+            let Stretch { first_slot, plane } = self.history.stretch(self.class, parity, slots)?;
 
             may_be_full = plane.count() > 0
                 && !self.residues_rule_out(
                     &target,
-                    first_heap + parity as u64,
+                    2 * first_slot + parity as u64,
                     &plane,
                     &mut closed_residues,
                 );
             if may_be_full {
                 let crossing = Crossing {
                     route: Route::new(target.parity, parity),
-                    distance: target.first_slot - first_heap / 2,
+                    distance: target.first_slot - first_slot,
                     shortest: 0,
                 };
                 crossing.mark(self.game, target.marks, SourceSlots::whole(&plane));
             }
-            next[parity] = self.highest_reached(&target, parity, &(sources.start..first_heap / 2));
+            next[parity] = self.highest_reached(&target, parity, &(sources.start..first_slot));
         }
         Ok(())
     }
 
-    /// The highest of the slots `sources`, in the plane of `source_parity`, to which a move may lead
-    /// from the target. It may be too high, which costs a cross step, but is never too low.
+    /// The highest of the slots `sources`, in the plane of `source_parity`, to which one move may lead
+    /// from the target. They may be too high, which costs a cross step, but are never too low.
     fn highest_reached(
         &self,
         target: &Target,
         source_parity: usize,
         sources: &Range<u64>,
-    ) -> Option<u64> {
+    ) -> Option<Range<u64>> {
         let route = Route::new(target.parity, source_parity);
         let last_slot = target.first_slot + 64 * target.marks.len() as u64 - 1;
         // A move reaches under `sources.end` from the target's first slot, and so from any, only if
@@ -95,7 +94,8 @@ impl EarlierChunks<'_> {
         let half = self.game.moves.first_half_from(route.move_parity, least_half)?;
         // The least such move reaches highest, and does so from the target's last slot.
         let slot = last_slot.checked_sub(half + route.borrow)?.min(sources.end.checked_sub(1)?);
-        (slot >= sources.start).then_some(slot)
+        let first = target.first_slot.saturating_sub(half + route.borrow).max(sources.start);
+        (slot >= sources.start).then_some(first.min(slot)..slot + 1)
     }
 
     /// Whether, in a game of primes, no member of `plane` plus a move has the residue of an open

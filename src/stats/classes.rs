@@ -35,7 +35,7 @@ pub fn count_classes(
     // This is quick beside the pass over the cold heaps, so it has no progress of its own.
     let control = control.unwatched();
     let mut classes = count_shifted_classes(store, heaps)?;
-    let chunks = store.chunks(Track::Nim);
+    let (chunks, reader) = (store.chunks(Track::Nim), store.reader(&(0..0)));
     for number in chunks.covering(heaps)? {
         control.report(Activity::Reading, 0, 0)?;
         let chunk = chunks.chunk(number)?;
@@ -47,7 +47,7 @@ pub fn count_classes(
             if wholly_inside && class.first.is_some() {
                 class.count += lines.iter().map(|line| u64::from(line.count)).sum::<u64>();
             } else {
-                let block = chunk.block(value)?.clipped(heaps);
+                let block = chunk.block(value, &reader)?.clipped(heaps);
                 let count = block.planes[0].count() + block.planes[1].count();
                 class
                     .merge(ClassCount { first: (count > 0).then(|| block.select(0, 0..2)), count });

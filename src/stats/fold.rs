@@ -9,20 +9,17 @@
 
 use super::piece::Piece;
 use crate::bits::Bitmap;
-use crate::store::{Store, Track, Window};
+use crate::store::{Cache, READER_BYTES, Reader, Store, Track};
 use crate::work::Merge;
 use crate::{Activity, Control, Error, Result};
 use rayon::prelude::*;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 /// The most chunks in a stretch.
 const MAX_STRETCH: u64 = 64;
 /// More than one, so that a thread with quick stretches can take over from the others.
 const STRETCHES_PER_THREAD: u64 = 4;
-/// What a thread holds just to read chunks: a record, its planes as decoded and as bitmaps, the
-/// codec's tables of over 2 MiB, its stack, and the pages that the allocator keeps for each thread.
-const READER_BYTES: u64 = 12 << 20;
 /// What the merged results may take beyond the memory that the call is given.
 const RESULTS_ALLOWANCE: u64 = 64 << 20;
 
@@ -50,11 +47,8 @@ pub fn fold<T: Merge + Default>(
     let chunk_numbers = store.chunks(Track::Cold).covering(&heaps)?;
     let chunk_count = chunk_numbers.end - chunk_numbers.start;
     let (pool, spare_bytes) = footprint.pool(intervals.len() as u64, chunk_count, control)?;
-    let heaps_at_once = pool.current_num_threads() as u64 * store.mean_chunk_heaps(Track::Cold);
-    let length = heaps.end.saturating_sub(heaps.start);
-    let window = Window::new(store.chunks(Track::Cold), spare_bytes, length, heaps_at_once);
-    let pass =
-        Pass { store, window, intervals, heaps, control, measure, heaps_read: Mutex::new(0) };
+    let cache = Cache::for_pass(store, heaps.end.saturating_sub(heaps.start), spare_bytes);
+    let pass = Pass { store, cache, intervals, heaps, control, measure, heaps_read: Mutex::new(0) };
 
     let stretches_per_round = STRETCHES_PER_THREAD * pool.current_num_threads() as u64;
     let stretch_length = chunk_count.div_ceil(stretches_per_round).clamp(1, MAX_STRETCH);
@@ -100,8 +94,7 @@ impl Footprint {
 /// What the threads of one [`fold`] share.
 struct Pass<'a, M> {
     store: &'a Store,
-    /// Only its floor is used, to shorten the chains of echoes.
-    window: Window,
+    cache: Arc<Cache>,
     intervals: &'a [Range<u64>],
     heaps: Range<u64>,
     control: &'a Control,
@@ -120,8 +113,9 @@ impl<T: Merge + Default, M: Fn(Piece) -> T> Pass<'_, M> {
         let mut terms_before = self.store.count(first_heap - 1)?;
         let mut previous_term = self.store.term(terms_before)?;
         let mut results = self.empty_results();
+        let reader = Reader::new(&self.cache);
         for number in chunk_numbers {
-            let block = chunks.chunk(number)?.block_using(0, &self.window)?;
+            let block = chunks.chunk(number)?.block(0, &reader)?;
             let bitmaps = block.planes.each_ref().map(|plane| plane.bitmap());
             let whole_chunk = Piece {
                 heaps: block.heaps(),

@@ -10,9 +10,11 @@
 //!    Here `d` = 1 takes slot 4, `d` = 2 slot 6, and `d` = 3 slot 3.
 //! 3. The lowest term's gap reaches back into an earlier word, and is found by subtraction.
 //!
-//! This does not tell which term ends which gap. So a word that may hold a record goes term by term.
+//! A group of words is counted in the same way, as one long word. This does not tell which term ends
+//! which gap. So a group that may hold a record goes word by word, and such a word term by term.
 
 use super::piece::{Piece, WordPair};
+use crate::bits::count_ones;
 use crate::bits::simd::vectorized;
 use crate::work::Merge;
 use serde::{Deserialize, Serialize};
@@ -21,7 +23,9 @@ use std::collections::BTreeMap;
 /// Gaps under this are counted in an array, and longer ones in a map.
 const SHORT_GAPS: usize = 1024;
 /// A word with fewer terms is quicker to count term by term.
-const DENSE_WORD_TERMS: u32 = 8;
+const DENSE_WORD_TERMS: u64 = 8;
+/// Gaps are counted by size only if all are under this many slots.
+const SIZES: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Gaps {
@@ -59,9 +63,16 @@ impl Gaps {
                 last_index: piece.terms_before,
                 largest: 0,
             };
-            for pair in piece.word_pairs() {
-                if !counter.try_count_by_size(pair) {
-                    counter.count_by_term(pair);
+            for (heaps, words) in piece.groups() {
+                if words
+                    .is_some_and(|[even, odd]| counter.try_count_by_size(heaps.start, even, odd))
+                {
+                    continue;
+                }
+                for pair in piece.within(heaps).word_pairs() {
+                    if !counter.try_count_by_size(pair.first_heap, &[pair.even], &[pair.odd]) {
+                        counter.count_by_term(pair);
+                    }
                 }
             }
         });
@@ -92,30 +103,52 @@ struct GapCounter<'a> {
 }
 
 impl GapCounter<'_> {
-    /// Counts a dense word of one parity whose gaps are all short and no record. For any other it
+    /// Counts dense words of one parity whose gaps are all short and no record. For any others it
     /// counts nothing, and answers false.
     #[inline(always)]
-    fn try_count_by_size(&mut self, WordPair { first_heap, even, odd }: WordPair) -> bool {
-        let word = even | odd;
-        if (even != 0 && odd != 0) || word.count_ones() < DENSE_WORD_TERMS {
+    fn try_count_by_size<const N: usize>(
+        &mut self,
+        first_heap: u64,
+        even: &[u64; N],
+        odd: &[u64; N],
+    ) -> bool {
+        let is_empty = |words: &[u64; N]| words.iter().fold(0, |any, word| any | word) == 0;
+        let (words, first_heap) = match (is_empty(even), is_empty(odd)) {
+            (false, true) => (even, first_heap),
+            (true, false) => (odd, first_heap + 1),
+            _ => return false,
+        };
+        let terms = count_ones(words);
+        if terms < DENSE_WORD_TERMS * N as u64 || words[0] == 0 || words[N - 1] == 0 {
             return false;
         }
-        let heap_of = |slot: u32| first_heap + u64::from(even == 0) + 2 * u64::from(slot);
-        let first_gap = heap_of(word.trailing_zeros()) - self.last_term;
-        let longest_slots = longest_gap_in_slots(word);
-        if first_gap.max(2 * longest_slots as u64) > self.largest.min(SHORT_GAPS as u64 - 1) {
+        let longest = self.largest.min(2 * SIZES as u64 - 1);
+        let first_gap = first_heap + 2 * u64::from(words[0].trailing_zeros()) - self.last_term;
+        if first_gap > longest {
             return false;
+        }
+
+        let (mut pending, mut before) = (*words, [0; N]);
+        pending[0] &= words[0] - 1;
+        before[1..].copy_from_slice(&words[..N - 1]);
+        let (mut by_size, mut slots, mut left) = ([0u16; SIZES], 0, terms - 1);
+        while left > 0 {
+            slots += 1;
+            if 2 * slots as u64 > longest {
+                return false;
+            }
+            for ((pending, word), before) in pending.iter_mut().zip(words).zip(&before) {
+                *pending &= !(word << slots | before >> (64 - slots));
+            }
+            let were_left = std::mem::replace(&mut left, count_ones(&pending));
+            by_size[slots] = (were_left - left) as u16;
+        }
+        for (size, &count) in by_size[..=slots].iter().enumerate() {
+            self.short_counts[2 * size] += u64::from(count);
         }
         self.short_counts[first_gap as usize] += 1;
-        let mut pending = without_lowest(word);
-        for slots in 1..=longest_slots {
-            let past_a_term = word << slots;
-            self.short_counts[2 * slots] += u64::from((pending & past_a_term).count_ones());
-            pending &= !past_a_term;
-        }
-        debug_assert_eq!(pending, 0);
-        self.last_term = heap_of(word.ilog2());
-        self.last_index += u64::from(word.count_ones());
+        self.last_term = first_heap + 128 * (N as u64 - 1) + 2 * u64::from(words[N - 1].ilog2());
+        self.last_index += terms;
         true
     }
 
@@ -135,22 +168,4 @@ impl GapCounter<'_> {
             }
         }
     }
-}
-
-/// `word`, which is not 0, with its lowest set bit cleared.
-#[inline(always)]
-fn without_lowest(word: u64) -> u64 {
-    word & (word - 1)
-}
-
-/// The longest distance between neighbouring set bits: the last `d` of step 2 in the header.
-#[inline(always)]
-fn longest_gap_in_slots(word: u64) -> usize {
-    let mut pending = without_lowest(word);
-    let mut slots = 0;
-    while pending != 0 {
-        slots += 1;
-        pending &= !(word << slots);
-    }
-    slots
 }

@@ -44,8 +44,14 @@ pub fn residues_by_nim_value(
                 &mut counts[..values.min(shifted.first_stored() as usize)],
             );
         }
+        let reader = store.reader(&part);
         for class in chunk.classes().into_iter().filter(|&class| (class as usize) < values) {
-            count_shifts(&counter, &chunk.block(class)?, &part, &mut counts[class as usize..][..1]);
+            count_shifts(
+                &counter,
+                &chunk.block(class, &reader)?,
+                &part,
+                &mut counts[class as usize..][..1],
+            );
         }
         Ok(counts)
     };

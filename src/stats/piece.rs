@@ -8,6 +8,9 @@ use crate::bits::simd::vectorized;
 use crate::bits::{count_ones, ones};
 use std::ops::Range;
 
+/// The words of each plane that are looked at together, where that is quicker than one by one.
+pub const GROUP_WORDS: usize = 32;
+
 /// Some heaps within one chunk. Heap 0 is never among them, so each cold heap in it is a term.
 #[derive(Clone)]
 pub struct Piece<'a> {
@@ -72,6 +75,26 @@ impl<'a> Piece<'a> {
                 } else {
                     WordPair { first_heap, even: even.words[word], odd: odd.words[word] }
                 }
+            },
+        )
+    }
+
+    /// The piece in groups of [`GROUP_WORDS`] words: the heaps of each, and its even and odd words unless
+    /// an end of the piece cuts it short.
+    #[inline(always)]
+    pub fn groups(
+        &self,
+    ) -> impl Iterator<Item = (Range<u64>, Option<[&'a [u64; GROUP_WORDS]; 2]>)> {
+        const GROUP_HEAPS: u64 = 128 * GROUP_WORDS as u64;
+        let [start, end] = [self.heaps.start, self.heaps.end].map(|heap| heap - self.chunk_start);
+        (start / GROUP_HEAPS..end.div_ceil(GROUP_HEAPS)).map(
+            #[inline(always)]
+            move |group| {
+                let first = self.chunk_start + group * GROUP_HEAPS;
+                let heaps = self.within(first..first + GROUP_HEAPS).heaps;
+                let words = |plane: &'a [u64]| &plane.as_chunks().0[group as usize];
+                let is_whole = heaps.end - heaps.start == GROUP_HEAPS;
+                (heaps, is_whole.then(|| self.planes.map(words)))
             },
         )
     }

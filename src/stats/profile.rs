@@ -4,6 +4,7 @@
 //! and so on. The bins do not depend on the range, so the profiles of adjoining ranges merge exactly.
 
 use super::piece::Piece;
+use crate::bits::count_ones;
 use crate::bits::simd::vectorized;
 use crate::work::Merge;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,15 @@ fn widest([low, high]: [Term; 2], [other_low, other_high]: [Term; 2]) -> [Term; 
     [low.more_extreme(other_low, Ordering::Less), high.more_extreme(other_high, Ordering::Greater)]
 }
 
+/// Whether one of the `terms` among `heaps` may have a ratio as extreme as `low` or `high`. None has a
+/// ratio under the first heap over the last index, or above the last heap over the first index.
+#[inline(always)]
+fn may_reach([low, high]: [Term; 2], heaps: &Range<u64>, terms_before: u64, terms: u64) -> bool {
+    let floor = Term { index: terms_before + terms, term: heaps.start };
+    let ceiling = Term { index: terms_before + 1, term: heaps.end - 1 };
+    floor.compare_ratio(low).is_le() || ceiling.compare_ratio(high).is_ge()
+}
+
 /// The terms of `piece` with the lowest and the highest a(n)/n. It has `terms` terms.
 #[inline(always)]
 fn extremes(piece: &Piece, terms: u64) -> Option<[Term; 2]> {
@@ -53,19 +63,26 @@ fn extremes(piece: &Piece, terms: u64) -> Option<[Term; 2]> {
     // nearly every word is skipped below.
     let mut extremes = widest([first; 2], [last; 2]);
     let mut terms_before = piece.terms_before;
-    for pair in piece.word_pairs() {
-        let terms_through = terms_before + pair.count();
-        // No term among these 128 heaps has a ratio under their first heap over their last index,
-        // or above their last heap over their first index.
-        let floor = Term { index: terms_through, term: pair.first_heap };
-        let ceiling = Term { index: terms_before + 1, term: pair.first_heap + 127 };
-        let [low, high] = extremes;
-        if floor.compare_ratio(low).is_le() || ceiling.compare_ratio(high).is_ge() {
-            for (index, term) in (terms_before + 1..).zip(pair.terms()) {
-                extremes = widest(extremes, [Term { index, term }; 2]);
-            }
+    for (heaps, words) in piece.groups() {
+        if let Some(count) = words.map(|[even, odd]| count_ones(even) + count_ones(odd))
+            && !may_reach(extremes, &heaps, terms_before, count)
+        {
+            terms_before += count;
+            continue;
         }
-        terms_before = terms_through;
+        for pair in piece.within(heaps).word_pairs() {
+            if may_reach(
+                extremes,
+                &(pair.first_heap..pair.first_heap + 128),
+                terms_before,
+                pair.count(),
+            ) {
+                for (index, term) in (terms_before + 1..).zip(pair.terms()) {
+                    extremes = widest(extremes, [Term { index, term }; 2]);
+                }
+            }
+            terms_before += pair.count();
+        }
     }
     debug_assert_eq!(terms_before, last.index);
     Some(extremes)

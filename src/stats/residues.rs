@@ -10,14 +10,15 @@
 //!    each of the places 1, 2 and 4, so that eight rows carry out one word of eights. Then
 //!    `eights >> b & 0x0101…01` moves the bits `b`, `b + 8`, …, `b + 56` each into a byte of its own,
 //!    so one addition counts eight columns. A byte is emptied before it passes 255.
-//! 3. Each column's sum is added to the count of the column's residue.
+//! 3. A byte spans 16 heaps, so bytes that are `m` apart hold the same residues too. The columns are
+//!    added up by their bit and by their byte modulo `m`, and each of those sums is of one residue.
 //!
-//! The words before the first row and after the last are counted a term at a time.
+//! The terms before the first row and after the last go into those sums one by one.
 
 use super::fold::{Footprint, fold};
 use super::piece::{Piece, PiecePlane};
-use crate::bits::count_ones;
 use crate::bits::simd::vectorized;
+use crate::bits::{count_ones, ones};
 use crate::error::{Remedy, Setting};
 use crate::{Control, Error, Result, Store};
 use fearless_simd::{prelude::*, u64x4};
@@ -26,8 +27,9 @@ use std::ops::Range;
 /// For each modulus, the count of each residue.
 pub type Residues = Vec<Vec<u64>>;
 
-/// The sums of the 64 bit columns of one word of a row. That of bit `b` is at `[b % 8][b / 8]`.
-type ColumnSums = [[u32; 8]; 8];
+/// Step 3 of the header: for each bit of a byte, a sum for each number of a byte modulo the row's length.
+/// A vector's bytes run on past the last number, into sums that stand for the first numbers again.
+type ByteSums = [Vec<u32>; 8];
 
 /// Words added side by side, as one vector.
 const LANES: usize = 4;
@@ -126,9 +128,8 @@ fn reduce(of_multiple: &[u64], modulus: usize) -> Vec<u64> {
 pub fn scratch_bytes(largest_modulus: u64) -> u64 {
     // A plane has at most 2^21 slots, and `suits_columns` wants 64 terms to each word of a row.
     let longest_row = largest_modulus.min((1 << 21) / 64);
-    // The partial sums of a word take less than half as much as its sums.
-    longest_row * size_of::<ColumnSums>() as u64 * 3 / 2
-        + (LISTED_WORDS * 64 * size_of::<u64>()) as u64
+    // The sums and the partial sums of a word take under 128 bytes.
+    longest_row * 128 + (LISTED_WORDS * 64 * size_of::<u64>()) as u64
 }
 
 /// The residue counts of the terms in `piece`.
@@ -181,22 +182,30 @@ fn count_by_column(plane: &PiecePlane, counts: &mut [u64]) {
     // A vector may reach past the end of its row, so `LANES` words must follow the last row.
     let rows = whole.len().saturating_sub(LANES) / modulus;
     let table = whole.start..whole.start + rows * modulus;
-    let sums = vectorized!(simd => sum_columns(simd, &plane.words[table.start..], modulus, rows));
-    add_to_residues(counts, &sums, plane.first_heap + 128 * table.start as u64);
-
+    let mut sums =
+        vectorized!(simd => sum_columns(simd, &plane.words[table.start..], modulus, rows));
     let touched = plane.touched_words();
-    for outside in [touched.start..table.start, table.end..touched.end] {
-        for term in outside.flat_map(|word| plane.terms_in(word)) {
-            counts[(term % modulus as u64) as usize] += 1;
+    for word in (touched.start..table.start).chain(table.end..touched.end) {
+        let first_byte = 8 * (word + modulus - table.start) % modulus;
+        ones(plane.clipped_word(word)).for_each(|bit| sums[bit % 8][first_byte + bit / 8] += 1);
+    }
+
+    let step = 16 % modulus;
+    for (bit, sums) in (0..).zip(sums) {
+        let first_heap = plane.first_heap + 128 * table.start as u64 + 2 * bit;
+        let mut residue = (first_heap % modulus as u64) as usize;
+        for sum in sums {
+            counts[residue] += u64::from(sum);
+            residue += step;
+            residue -= if residue >= modulus { modulus } else { 0 };
         }
     }
 }
 
-/// Step 2 of the header, for a table of `rows` rows of `row_length` words at the start of `words`.
+/// Steps 2 and 3 of the header, for a table of `rows` rows of `row_length` words at the start of `words`.
 #[inline(always)]
-fn sum_columns<S: Simd>(simd: S, words: &[u64], row_length: usize, rows: usize) -> Vec<ColumnSums> {
-    // The last vector of a row spills into the next. Its extra lanes are summed too, and dropped.
-    let mut sums = vec![ColumnSums::default(); row_length + LANES];
+fn sum_columns<S: Simd>(simd: S, words: &[u64], row_length: usize, rows: usize) -> ByteSums {
+    let mut sums = [0; 8].map(|_| vec![0; row_length + 8 * LANES]);
     let zero = u64x4::splat(simd, 0);
     let vectors_in_a_row = row_length.div_ceil(LANES);
     let empty_row = vec![[0; LANES]; vectors_in_a_row];
@@ -217,11 +226,11 @@ fn sum_columns<S: Simd>(simd: S, words: &[u64], row_length: usize, rows: usize) 
                 partial.add(addends);
             }
         }
-        for (partial, sums) in partial.iter().zip(sums.chunks_mut(LANES)) {
-            partial.add_to(sums);
+        for (partial, word) in partial.iter().zip((0..).step_by(LANES)) {
+            // The last vector of a row spills into the next. Its extra lanes are dropped.
+            partial.add_to(&mut sums, 8 * word % row_length, 8 * LANES.min(row_length - word));
         }
     }
-    sums.truncate(row_length);
     sums
 }
 
@@ -250,35 +259,18 @@ impl<S: Simd> PartialSums<S> {
         }
     }
 
-    /// Adds them to the `sums` of each lane.
+    /// Adds those of the first `bytes` of the vector to `sums`, from the number `first` on.
     #[inline(always)]
-    fn add_to(&self, sums: &mut [ColumnSums]) {
+    fn add_to(&self, sums: &mut ByteSums, first: usize, bytes: usize) {
         let [ones, twos, fours] = self.places;
-        for (bit, eights) in (0u32..).zip(self.eights) {
+        for ((bit, eights), sums) in (0u32..).zip(self.eights).zip(sums) {
             let rest = (ones >> bit & LOWEST_BIT_OF_EACH_BYTE)
                 | (twos >> bit & LOWEST_BIT_OF_EACH_BYTE) << 1
                 | (fours >> bit & LOWEST_BIT_OF_EACH_BYTE) << 2;
-            for (lane, word_sums) in (0..LANES).zip(&mut *sums) {
-                let bytes = eights[lane].to_le_bytes().into_iter().zip(rest[lane].to_le_bytes());
-                for (sum, (eights, rest)) in word_sums[bit as usize].iter_mut().zip(bytes) {
-                    *sum += 8 * u32::from(eights) + u32::from(rest);
-                }
-            }
-        }
-    }
-}
-
-/// Step 3 of the header. The first column starts at `first_heap`, and each is two heaps past the last.
-fn add_to_residues(counts: &mut [u64], sums: &[ColumnSums], first_heap: u64) {
-    let modulus = counts.len();
-    let step = 2 % modulus;
-    let mut residue = (first_heap % modulus as u64) as usize;
-    for word_sums in sums {
-        for bit in 0..64 {
-            counts[residue] += u64::from(word_sums[bit % 8][bit / 8]);
-            residue += step;
-            if residue >= modulus {
-                residue -= modulus;
+            let [eights, rest] =
+                [eights, rest].map(|lanes| bytemuck::cast::<_, [u8; 8 * LANES]>(*lanes));
+            for ((sum, eights), rest) in sums[first..][..bytes].iter_mut().zip(eights).zip(rest) {
+                *sum += 8 * u32::from(eights) + u32::from(rest);
             }
         }
     }
@@ -289,6 +281,6 @@ fn full_columns_do_not_overflow_their_bytes() {
     for rows in [0, 7, 8, 9, ROWS_PER_BYTE - 1, ROWS_PER_BYTE, 2 * ROWS_PER_BYTE + 7] {
         let words = vec![u64::MAX; 3 * rows + LANES];
         let sums = vectorized!(simd => sum_columns(simd, &words, 3, rows));
-        assert_eq!(sums, [[[rows as u32; 8]; 8]; 3]);
+        assert_eq!(sums.map(|sums| sums.iter().sum::<u32>()), [24 * rows as u32; 8]);
     }
 }

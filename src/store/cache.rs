@@ -1,149 +1,156 @@
-//! The chunks that questions about single heaps touched last, so that a loop of such questions reads
-//! and decodes each chunk once.
+//! What the readers of one piece of work share: the store's chunks, and what is kept of them in memory.
 //!
-//! A chunk's planes are decoded one by one, as they are asked for. When a track has too many chunks
-//! here, or too many bytes, the one that has been unused for longest goes.
-//!
-//! | invariant | why it holds |
-//! |---|---|
-//! | Nothing here is stale. | A chunk never changes once it is in the index: a writer only appends. A resumed run or a repair, which may replace chunks, makes a new `Store` with an empty cache. |
-//! | No answer depends on what is here. | A chunk is kept whole, also past the bound, which callers apply. The absence of a chunk is never kept, nor is an error. |
-//! | No thread waits while another reads or decodes. | The lock covers only the list. Two threads may then decode the same plane, and one result is dropped. |
+//! The memory goes first to what was read lately (`recent.rs`), which must outlast all the chunks that
+//! are being worked on at once. The rest is for the planes that stay (`resident.rs`).
 
-use super::Chunks;
-use super::chunk::Chunk;
-use super::echo::NothingAtHand;
-use crate::Result;
-use crate::bits::{Block, Plane};
-use std::collections::VecDeque;
+use super::recent::{RECENT_BYTES, Recent, StoredPlane};
+use super::resident::{Demand, FollowedMoves, PlaneKey, Resident};
+use super::{Chunks, Store, Track};
+use crate::Game;
+use crate::bits::Stretch;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, RwLock, RwLockReadGuard};
 
-/// The most chunks of a track that are kept.
-const KEPT_CHUNKS: usize = 16;
-/// The most that they take when all their planes are decoded. The newest is kept whatever its size.
-const KEPT_BYTES: usize = 32 << 20;
+/// For each heap that is being worked on, this many bits of what was read lately are kept, on the cold
+/// track and on the nim track. That serves about 16 far moves of the Fibonacci game. With too few, planes
+/// go before all that need them are done, and are decoded many times over.
+const RECENT_BITS_PER_HEAP: [u64; 2] = [2, 40];
+/// Work on nim-values reads cold heaps too, and gives them the memory divided by this.
+const COLD_DIVISOR: u64 = 10;
+/// With more moves than this, they are taken to lead into every chunk.
+const FEW_MOVES: u64 = 256;
 
-/// The kept chunks of one track, the last used first.
-#[derive(Default)]
-pub struct ChunkCache(Mutex<VecDeque<Arc<CachedChunk>>>);
-
-pub struct CachedChunk {
-    chunk: Chunk,
-    /// How many even and odd members the track has before this chunk.
-    pub counts_before: [u64; 2],
-    /// And up to its end.
-    pub counts_after: [u64; 2],
-    /// One for each line of the directory.
-    planes: Box<[OnceLock<Plane>]>,
-    /// Stands for every plane that has no line.
-    empty: Plane,
-    decoded_bytes: usize,
+pub struct Cache {
+    /// Each track as it was at the start, and the number of chunks that it has now.
+    chunks: [Chunks; 2],
+    counts: [AtomicU64; 2],
+    pub(super) recent: Arc<Recent>,
+    resident: [RwLock<Resident>; 2],
 }
 
-impl ChunkCache {
-    fn kept(&self) -> MutexGuard<'_, VecDeque<Arc<CachedChunk>>> {
-        self.0.lock().expect("no thread panics")
+impl Cache {
+    /// However little memory there is, this many threads are no slower than one.
+    pub const LEAST_THREADS: usize = 2;
+
+    /// The most heaps of `track` that a cache of `bytes` serves well at one time.
+    pub fn most_heaps_at_once(track: Track, bytes: u64) -> u64 {
+        (bytes / 2 / RECENT_BITS_PER_HEAP[track as usize]).saturating_mul(8)
     }
 
-    /// The kept chunk that is `wanted`, if there is one.
-    pub fn find(&self, wanted: impl Fn(&CachedChunk) -> bool) -> Option<Arc<CachedChunk>> {
-        let mut kept = self.kept();
-        let place = kept.iter().position(|chunk| wanted(chunk))?;
-        let chunk = kept.remove(place)?;
-        kept.push_front(chunk.clone());
-        Some(chunk)
+    /// Whether a run to the heap `end` will decode much of what it stores, with a cache of `bytes`. A
+    /// byte holds a dense plane of 16 heaps, and a run needs about half of its heaps.
+    pub fn is_outgrown(end: u64, bytes: u64) -> bool {
+        end / 32 > bytes
     }
 
-    /// Reads the head of chunk `number`, and keeps the chunk.
-    pub fn load(&self, chunks: &Chunks, number: u64) -> Result<Arc<CachedChunk>> {
-        let entry = chunks.entry(number)?;
-        let chunk = chunks.chunk_of(&entry)?;
-        let loaded = Arc::new(CachedChunk {
-            counts_before: chunks.entry_before(number)?.tally.counts,
-            counts_after: entry.tally.counts,
-            planes: chunk.record.lines.iter().map(|_| OnceLock::new()).collect(),
-            empty: Plane::empty(chunk.record.slots()),
-            decoded_bytes: chunk.record.decoded_bytes(),
-            chunk,
-        });
-
-        let mut kept = self.kept();
-        // Another thread may have loaded it meanwhile.
-        kept.retain(|other| other.heaps() != loaded.heaps());
-        kept.push_front(loaded.clone());
-        kept.truncate(KEPT_CHUNKS);
-        while kept.len() > 1 && kept.iter().map(|it| it.decoded_bytes).sum::<usize>() > KEPT_BYTES {
-            kept.pop_back();
-        }
-        Ok(loaded)
-    }
-}
-
-impl CachedChunk {
-    pub fn heaps(&self) -> Range<u64> {
-        self.chunk.heaps()
+    /// A cache of `bytes` for a pass through so many cold `heaps`, or none for a few questions.
+    pub fn for_pass(store: &Store, heaps: u64, bytes: u64) -> Arc<Self> {
+        Self::new(store, store.recent.clone(), [(passing(heaps), bytes), (passing(0), 0)])
     }
 
-    fn plane_of_line(&self, line: usize) -> Result<&Plane> {
-        if let Some(plane) = self.planes[line].get() {
-            return Ok(plane);
-        }
-        let plane = self.chunk.plane_of_line(line, &NothingAtHand)?;
-        Ok(self.planes[line].get_or_init(|| plane))
+    /// A cache of `bytes` for following the game's moves from `heaps` of `track`, of which about
+    /// `heaps_at_once` are being worked on at one time.
+    pub fn for_moves(
+        store: &Store,
+        track: Track,
+        heaps: Range<u64>,
+        heaps_at_once: u64,
+        bytes: u64,
+    ) -> Arc<Self> {
+        let (recent_bytes, demands) =
+            Self::shares(store.game(), track, heaps, heaps_at_once, bytes);
+        Self::new(store, Arc::new(Recent::new(recent_bytes)), demands)
     }
 
-    fn plane(&self, class: u32, parity: usize) -> Result<&Plane> {
-        let line = self.chunk.record.line_of(class, parity);
-        line.map_or(Ok(&self.empty), |line| self.plane_of_line(line))
-    }
-
-    pub fn block(&self, class: u32) -> Result<Block<&Plane>> {
-        let planes = [self.plane(class, 0)?, self.plane(class, 1)?];
-        Ok(Block { start: self.heaps().start, planes })
-    }
-
-    fn slot_of(&self, heap: u64) -> usize {
-        debug_assert!(self.heaps().contains(&heap));
-        (heap - self.heaps().start) as usize / 2
-    }
-
-    /// Whether `heap`, which lies in this chunk, is a member of `class`.
-    pub fn contains(&self, class: u32, heap: u64) -> Result<bool> {
-        Ok(self.plane(class, heap as usize % 2)?.contains(self.slot_of(heap)))
-    }
-
-    /// The class of which `heap` is a member, if this chunk stores it.
-    pub fn class_of(&self, heap: u64) -> Result<Option<u32>> {
-        let slot = self.slot_of(heap);
-        for (number, line) in self.chunk.record.lines.iter().enumerate() {
-            if u64::from(line.parity) == heap % 2 && self.plane_of_line(number)?.contains(slot) {
-                return Ok(Some(line.class));
+    /// The bytes for what was read lately, and each track's demand with its bytes.
+    pub(super) fn shares(
+        game: &Game,
+        track: Track,
+        heaps: Range<u64>,
+        heaps_at_once: u64,
+        bytes: u64,
+    ) -> (u64, [(Demand, u64); 2]) {
+        let wanted = heaps_at_once / 8 * RECENT_BITS_PER_HEAP[track as usize];
+        let more_recent = wanted.saturating_sub(RECENT_BYTES).min(bytes / 2);
+        let bytes = bytes - more_recent;
+        let moves = followed_moves(game, heaps.end);
+        let demand =
+            Demand { heaps: heaps.clone(), heaps_at_once, moves, has_echoes: track == Track::Cold };
+        let demands = match track {
+            Track::Cold => [(demand, bytes), (passing(0), 0)],
+            Track::Nim => {
+                [(passing(heaps.end), bytes / COLD_DIVISOR), (demand, bytes - bytes / COLD_DIVISOR)]
             }
+        };
+        (RECENT_BYTES + more_recent, demands)
+    }
+
+    fn new(store: &Store, recent: Arc<Recent>, demands: [(Demand, u64); 2]) -> Arc<Self> {
+        let chunks = Track::BOTH.map(|track| store.chunks(track));
+        let counts = chunks.each_ref().map(|chunks| AtomicU64::new(chunks.count));
+        let resident = demands.map(|(demand, bytes)| RwLock::new(Resident::new(demand, bytes)));
+        Arc::new(Self { chunks, counts, recent, resident })
+    }
+
+    pub(super) fn chunks(&self, track: Track) -> Chunks {
+        Chunks {
+            count: self.counts[track as usize].load(Ordering::Acquire),
+            ..self.chunks[track as usize].clone()
         }
-        Ok(None)
+    }
+
+    /// Learns that a writer has appended a chunk to `track`.
+    pub fn count_chunk(&self, track: Track) {
+        self.counts[track as usize].fetch_add(1, Ordering::Release);
+    }
+
+    pub(super) fn resident(&self, class: u32) -> RwLockReadGuard<'_, Resident> {
+        self.resident[Track::of_class(class) as usize].read().expect("no thread panics")
+    }
+
+    /// The plane that holds the slot of `key`, if that is in memory in any form.
+    pub(super) fn find(&self, key: PlaneKey) -> Option<StoredPlane> {
+        let resident = self.resident(key.class).find(key);
+        resident.or_else(|| self.recent.find(key))
+    }
+
+    /// Offers the plane of a whole stored chunk to stay in memory, and tells whether it does.
+    pub fn offer(&self, class: u32, parity: usize, stretch: &Stretch) -> bool {
+        // Freeing takes time, so these outlive the lock.
+        let mut dropped = Vec::new();
+        let mut resident =
+            self.resident[Track::of_class(class) as usize].write().expect("no thread panics");
+        resident.offer(class, parity, stretch, &mut dropped)
+    }
+
+    /// Keeps the script of a plane of cold heaps, for good or for a while.
+    pub(super) fn keep_script(&self, parity: usize, plane: &StoredPlane) {
+        let mut dropped = Vec::new();
+        let resident = &self.resident[Track::Cold as usize];
+        let stays =
+            resident.write().expect("no thread panics").offer_script(parity, plane, &mut dropped);
+        if !stays {
+            self.recent.keep(0, parity, plane);
+        }
+    }
+
+    /// Keeps the plane of a whole stored chunk, for good or for a while.
+    pub(super) fn keep(&self, class: u32, parity: usize, stretch: &Stretch) {
+        if !self.offer(class, parity, stretch) {
+            self.recent.keep(class, parity, &StoredPlane::Decoded(stretch.clone()));
+        }
     }
 }
 
-#[test]
-fn the_cache_is_bounded_in_chunks_and_in_bytes() {
-    use super::{Memory, Track, Writer, record};
-    use crate::bits::{Bitmap, TILE_HEAPS};
+fn passing(heaps: u64) -> Demand {
+    Demand { heaps: 0..heaps, heaps_at_once: 0, moves: FollowedMoves::None, has_echoes: true }
+}
 
-    // A dense plane of 2^26 heaps takes a little over 4 MiB, so seven fit.
-    for (chunk_heaps, expected) in [(TILE_HEAPS, KEPT_CHUNKS), (1 << 26, 7)] {
-        let game = crate::Game::fibonacci();
-        let mut writer = Writer::create(Arc::new(Memory::default()), &game).unwrap();
-        let plane = Plane::dense(Bitmap::of(chunk_heaps as usize / 2, [0]));
-        let cache = ChunkCache::default();
-        for number in 0..expected as u64 + 2 {
-            let heaps = number * chunk_heaps..(number + 1) * chunk_heaps;
-            let record = record::encode_plainly(&game, Track::Cold, 0, heaps, [(0, 0, &plane)]);
-            writer.append(Track::Cold, &record).unwrap();
-            cache.load(&writer.store().chunks(Track::Cold), number).unwrap();
-            // Chunk 0 stays, since it is in use.
-            assert!(cache.find(|chunk| chunk.heaps().start == 0).is_some());
-        }
-        assert_eq!(cache.kept().len(), expected);
+fn followed_moves(game: &Game, end: u64) -> FollowedMoves {
+    match (game.most_moves_under(end), game.finite_moves()) {
+        (..=FEW_MOVES, _) => FollowedMoves::Few(game.moves(0..end)),
+        (_, Some([.., largest])) => FollowedMoves::Many { largest: *largest },
+        _ => FollowedMoves::Many { largest: end },
     }
 }

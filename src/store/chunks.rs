@@ -9,7 +9,6 @@
 
 use super::Track;
 use super::chunk::Chunk;
-use super::echo::Memo;
 use super::index::{ENTRY_BYTES, IndexEntry};
 use super::record::RecordHead;
 use super::volume::{Bytes, Volume};
@@ -32,20 +31,9 @@ pub struct Chunks {
     /// Of the store's game.
     pub fingerprint: u64,
     pub count: u64,
-    /// How many chunks of the cold track the nim track may draw on.
-    pub cold_count: u64,
-    pub memo: Arc<Memo>,
 }
 
 impl Chunks {
-    /// The cold track of the same store.
-    pub fn cold(&self) -> Self {
-        match self.track {
-            Track::Cold => self.clone(),
-            Track::Nim => Self { track: Track::Cold, count: self.cold_count, ..self.clone() },
-        }
-    }
-
     pub fn entry(&self, number: u64) -> Result<IndexEntry> {
         let index = self.track.index();
         let bytes = read(&*self.volume, &index, number.saturating_mul(ENTRY_BYTES), ENTRY_BYTES)?;

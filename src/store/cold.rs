@@ -3,7 +3,7 @@
 //! The index has the number of cold heaps before each chunk. So a count is that number plus a rank
 //! within one chunk, and a term is found by a search in the index and then within one chunk.
 
-use super::cache::CachedChunk;
+use super::point::CachedChunk;
 use super::reading::{flatten, until_error};
 use super::{Store, Track};
 use crate::{Cause, Error, Result};
@@ -61,7 +61,7 @@ impl Store {
                     // There is no such heap, unless the index is damaged and falls short of the bound.
                     return chunks.locate(self.bound()).map(|_| None);
                 };
-                cache.load(&chunks, number)?
+                cache.load(self, Track::Cold, number)?
             }
         };
         let heap = chunk.block(0)?.select(n - count(chunk.counts_before), parities);

@@ -21,10 +21,10 @@ impl Store {
         let chunks = self.chunks(Track::Cold);
         let chunk = chunks.chunk_of(&chunks.find(heap)?.1)?;
         let fuller = chunk.record.lines.iter().max_by_key(|line| line.count);
-        let script = fuller.map(|line| chunk.script(line.parity.into())).transpose()?.flatten();
+        let echoes = fuller.map(|line| chunk.echoes(line.parity.into())).transpose()?.flatten();
         let heaps = chunk.heaps();
         let echo = |tile: usize| {
-            let script = script.as_ref()?;
+            let script = &echoes.as_ref()?.script;
             let distance = Some(script.distances()[tile]).filter(|&distance| distance > 0)?;
             Some(TileEcho { distance, is_exact: !script.has_flips(tile) })
         };

@@ -3,7 +3,7 @@
 //! The questions are sorted in *lots*, so that the call can be cancelled between those. Each chunk that
 //! has a question is then decoded once, by any thread, and swept once for each lot.
 
-use super::{IndexEntry, READER_BYTES, Store, Track, Window};
+use super::{Cache, IndexEntry, READER_BYTES, Reader, Store, Track};
 use crate::bits::count_ones;
 use crate::{Activity, Control, Result};
 use rayon::prelude::*;
@@ -89,16 +89,14 @@ impl Store {
         let control = control.clone().threads(control.threads.min(groups.len()));
         let pool = control.pool(READER_BYTES)?;
         let chunks = self.chunks(Track::Cold);
-        let heaps_at_once = pool.current_num_threads() as u64 * self.mean_chunk_heaps(Track::Cold);
         // Decoded planes shorten the chains of echoes, which pays only if many chunks are read.
         let heaps_read = groups.len() as u64 * self.mean_chunk_heaps(Track::Cold);
         let spare_bytes = control.memory_left_by_threads(READER_BYTES);
-        let window =
-            Window::new(chunks.clone(), spare_bytes, last_heap.min(heaps_read), heaps_at_once);
+        let cache = Cache::for_pass(self, last_heap.min(heaps_read), spare_bytes);
 
         let answers = Mutex::new(vec![T::default(); questions.len()]);
         let answer_group = |(number, group): &(u64, Range<u64>)| {
-            let block = chunks.chunk(*number)?.block_using(0, &window)?;
+            let block = chunks.chunk(*number)?.block(0, &Reader::new(&cache))?;
             let bitmaps = block.planes.each_ref().map(|plane| plane.bitmap());
             let planes = [0, 1].map(|parity| bitmaps[parity].words());
             let cold_before = chunks.entry_before(*number)?.tally.counts.iter().sum();

@@ -8,7 +8,9 @@
 //! | files | their job |
 //! |---|---|
 //! | `cold`, `lookup`, `nim`, `play`, `overview`, `running`, `echoes` | the questions that a [`Store`] answers |
-//! | `reading`, `cache`, `window`, `chunks`, `chunk` | from a heap to a decoded plane |
+//! | `reading`; `reader`, `point` | what those share; the way to read a range, and a single heap |
+//! | `cache`, `resident`, `recent`, `foresight` | what readers keep in memory, and what that will spare a run |
+//! | `chunks`, `chunk` | from a heap to its record, and from a record to its planes |
 //! | `writer`, `salvage`, `coverage` | appending and checkpoints; finding what is sound |
 //! | `manifest`, `index`, `record`, `digest` | the format |
 //! | `codec`, `ranks`, `echo`, `open_slots`, `packer` | a plane as bytes, and the choice of a codec |
@@ -32,6 +34,7 @@ mod digest;
 mod echo;
 mod echoes;
 mod folder;
+mod foresight;
 mod index;
 mod location;
 mod lock;
@@ -46,24 +49,28 @@ mod open_slots;
 mod overview;
 mod packer;
 mod play;
+mod point;
 mod ranks;
+mod reader;
 mod reading;
+mod recent;
 pub mod record;
+mod resident;
 mod running;
 pub mod salvage;
 #[cfg(test)]
 mod tests;
 mod track;
 mod volume;
-mod window;
 mod writer;
 
+pub use cache::Cache;
 pub use chunk::taken_by_cold_heaps;
 pub use chunks::Chunks;
 pub use digest::Tally;
-pub use echo::NothingAtHand;
 pub use echoes::TileEcho;
 pub use folder::{Folder, sync_file};
+pub use foresight::{Foresight, PlaneSizes};
 pub use index::{ENTRY_BYTES as INDEX_ENTRY_BYTES, IndexEntry};
 pub use location::Location;
 pub use manifest::{Found, Manifest};
@@ -72,15 +79,16 @@ pub use names::belongs_to_a_store;
 pub use overview::Overview;
 pub use packer::Packer;
 pub use play::{WinningMove, winning_value};
+pub use reader::{Reader, Unstored};
 pub use running::Running;
 pub use track::Track;
 pub use volume::Volume;
-pub use window::Window;
 pub use writer::{SEGMENT_BYTES, Writer};
 
 use crate::error::Remedy;
 use crate::{Cause, Error, Game, Result};
-use cache::ChunkCache;
+use point::ChunkCache;
+use recent::{RECENT_BYTES, Recent};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -89,8 +97,8 @@ use std::sync::Arc;
 pub const FORMAT: u16 = 2;
 
 /// What a thread holds once it has decoded chunks of up to 2^22 heaps: the codec's tables and
-/// buffers, a few planes of 256 KiB, and the allocator's own pages for each of those sizes.
-pub const READER_BYTES: u64 = 8 << 20;
+/// buffers, the planes that its [`Reader`] has met, and the allocator's own pages for each size.
+pub const READER_BYTES: u64 = 12 << 20;
 
 /// The results of a game up to a bound, on disk or in memory.
 ///
@@ -117,7 +125,7 @@ pub struct Store {
     fell_back: bool,
     /// One for each track.
     caches: Arc<[ChunkCache; 2]>,
-    memo: Arc<echo::Memo>,
+    recent: Arc<Recent>,
 }
 
 impl Store {
@@ -145,7 +153,14 @@ impl Store {
     }
 
     fn new(volume: Arc<dyn Volume>, Found { manifest, fell_back }: Found, game: Game) -> Self {
-        Self { volume, manifest, game, fell_back, caches: Arc::default(), memo: Arc::default() }
+        Self {
+            volume,
+            manifest,
+            game,
+            fell_back,
+            caches: Arc::default(),
+            recent: Recent::new(RECENT_BYTES).into(),
+        }
     }
 
     /// The game whose results these are.

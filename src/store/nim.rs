@@ -6,7 +6,7 @@
 
 use super::chunk::Chunk;
 use super::reading::{flatten, until_error};
-use super::{Store, Track};
+use super::{Reader, Store, Track};
 use crate::Result;
 use crate::game::StoredAs;
 use std::ops::{Range, RangeBounds};
@@ -50,17 +50,21 @@ impl Store {
         heaps: R,
     ) -> Result<impl Iterator<Item = Result<Vec<u32>>> + use<R>> {
         let heaps = self.heaps(Track::Nim, heaps)?;
-        let store = self.clone();
+        let (store, reader) = (self.clone(), self.reader(&heaps));
         let chunks = self.chunks(Track::Nim);
         Ok(until_error(chunks.covering(&heaps)?.map(move |number| {
             let chunk = chunks.chunk(number)?;
             let Range { start, end } = chunk.heaps();
-            store.values_in(&chunk, heaps.start.clamp(start, end)..heaps.end.clamp(start, end))
+            store.values_in(
+                &chunk,
+                heaps.start.clamp(start, end)..heaps.end.clamp(start, end),
+                &reader,
+            )
         })))
     }
 
     /// The nim-values of `heaps`, which lie in one chunk of the nim track.
-    fn values_in(&self, chunk: &Chunk, heaps: Range<u64>) -> Result<Vec<u32>> {
+    fn values_in(&self, chunk: &Chunk, heaps: Range<u64>, reader: &Reader) -> Result<Vec<u32>> {
         let mut values = vec![0; (heaps.end - heaps.start) as usize];
         let shifted = self.game.shifted_classes();
         for block in self.blocks(0, shifted.sources_of(&heaps))? {
@@ -71,7 +75,7 @@ impl Store {
             }
         }
         for class in chunk.classes() {
-            for heap in chunk.block(class)?.clipped(&heaps).members() {
+            for heap in chunk.block(class, reader)?.clipped(&heaps).members() {
                 values[(heap - heaps.start) as usize] = class;
             }
         }
@@ -96,13 +100,13 @@ impl Store {
         self.require(Track::Nim, bound)?;
         let mut first_heaps: Vec<u64> =
             self.game.shifted_classes().values().map(u64::from).collect();
-        let chunks = self.chunks(Track::Nim);
+        let (chunks, reader) = (self.chunks(Track::Nim), self.reader(&(0..0)));
         for number in chunks.covering(&(0..bound + 1))? {
             let chunk = chunks.chunk(number)?;
             // A value occurs only after every lower one has, so the new ones are the highest.
             let known = first_heaps.len() as u32;
             for class in chunk.classes().into_iter().filter(|&class| class >= known) {
-                first_heaps.push(chunk.block(class)?.select(0, 0..2));
+                first_heaps.push(chunk.block(class, &reader)?.select(0, 0..2));
             }
         }
         first_heaps.retain(|&heap| heap <= bound);

@@ -1,27 +1,33 @@
 //! What the questions about cold heaps and about nim-values have in common.
 //!
-//! A question about one heap goes through the [cache](super::cache). One about a range reads a chunk
-//! at a time and keeps none, so that it needs little memory and pushes nothing out of the cache.
+//! A question about one heap goes through `point.rs`. One about a range reads a chunk at a time with a
+//! [`Reader`], so that it needs little memory and pushes out none of the chunks that those keep.
 //!
 //! Invariant: chunks are whole tiles and may go past the bound, but no answer does. Every public
 //! question calls [`Store::require`] or holds its answer to the bound.
 
-use super::cache::CachedChunk;
-use super::{Chunks, Store, Tally, Track};
+use super::point::CachedChunk;
+use super::{Cache, Chunks, Reader, Store, Tally, Track};
 use crate::bits::Block;
 use crate::{Cause, Error, Result};
 use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 
+/// The memory for the lowest heaps, where a long range is read by a caller who gives none.
+const RANGE_BYTES: u64 = 64 << 20;
+
 impl Store {
+    /// A reader for a pass through `heaps`, by one thread.
+    pub(crate) fn reader(&self, heaps: &Range<u64>) -> Reader {
+        Reader::new(&Cache::for_pass(self, heaps.end.saturating_sub(heaps.start), RANGE_BYTES))
+    }
+
     pub(crate) fn chunks(&self, track: Track) -> Chunks {
         Chunks {
             volume: self.volume.clone(),
             track,
             fingerprint: self.game.fingerprint(),
             count: self.manifest.track(track).chunks,
-            cold_count: self.manifest.cold.chunks,
-            memo: self.memo.clone(),
         }
     }
 
@@ -31,8 +37,7 @@ impl Store {
         if let Some(chunk) = cache.find(|chunk| chunk.heaps().contains(&heap)) {
             return Ok(chunk);
         }
-        let chunks = self.chunks(track);
-        cache.load(&chunks, chunks.locate(heap)?)
+        cache.load(self, track, self.chunks(track).locate(heap)?)
     }
 
     /// Fails, with the way to extend the store, unless the track holds `heap`.
@@ -68,7 +73,8 @@ impl Store {
         self.require(track, bound)?;
         let chunks = self.chunks(track);
         let number = chunks.locate(bound)?;
-        Ok(chunks.entry_before(number)?.tally + chunks.chunk(number)?.tally(bound + 1)?)
+        Ok(chunks.entry_before(number)?.tally
+            + chunks.chunk(number)?.tally(bound + 1, &self.reader(&(0..0)))?)
     }
 
     /// The members of a stored class among `heaps`, a chunk at a time.
@@ -78,8 +84,9 @@ impl Store {
         heaps: Range<u64>,
     ) -> Result<impl Iterator<Item = Result<Block>> + use<>> {
         let chunks = self.chunks(Track::of_class(class));
-        let numbers = chunks.covering(&heaps)?;
-        Ok(numbers.map(move |number| Ok(chunks.chunk(number)?.block(class)?.clipped(&heaps))))
+        let (numbers, reader) = (chunks.covering(&heaps)?, self.reader(&heaps));
+        Ok(numbers
+            .map(move |number| Ok(chunks.chunk(number)?.block(class, &reader)?.clipped(&heaps))))
     }
 }
 

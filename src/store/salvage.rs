@@ -84,14 +84,8 @@ pub fn chunks(
         }
         ControlFlow::<()>::Continue(())
     })?;
-    let reader = Chunks {
-        volume: volume.clone(),
-        track,
-        fingerprint: game.fingerprint(),
-        count: 0,
-        cold_count: 0,
-        memo: Arc::default(),
-    };
+    let reader =
+        Chunks { volume: volume.clone(), track, fingerprint: game.fingerprint(), count: 0 };
     let chunks = without_overlaps(sound_records(&reader, found, control)?);
     Ok(Salvaged { chunks, target, format })
 }

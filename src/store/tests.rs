@@ -136,7 +136,8 @@ fn one_plane_of_a_record_is_read_without_the_others() {
     let chunks = store.chunks(Track::Nim);
     let chunk = chunks.chunk(0).unwrap();
     let middle = chunk.classes()[chunk.classes().len() / 2];
-    assert!(chunk.plane(middle, 0, &NothingAtHand).unwrap().count() > 0);
+    let reader = Reader::new(&Cache::for_pass(&store, 0, 0));
+    assert!(chunk.plane(middle, 0, &reader).unwrap().count() > 0);
     assert!(volume.bytes_read.load(Relaxed) < chunks.entry(0).unwrap().length as usize / 3);
 }
 
@@ -210,8 +211,9 @@ fn open_slots_save_space_and_rest_on_the_cold_heaps() {
     let mut bytes = store.volume.read_all("cold-0000.seg").unwrap();
     bytes[150] ^= 1;
     store.volume.create("cold-0000.seg", &bytes).unwrap();
-    let chunk = Store::on(store.volume.clone()).unwrap().chunks(Track::Nim).chunk(0).unwrap();
-    let error = chunk.block(4).err().unwrap();
+    let store = Store::on(store.volume.clone()).unwrap();
+    let chunk = store.chunks(Track::Nim).chunk(0).unwrap();
+    let error = chunk.block(4, &Reader::new(&Cache::for_pass(&store, 0, 0))).err().unwrap();
     assert!(
         matches!(error.cause(), Cause::Damaged { file: Some(file), .. } if file == "cold-0000.seg")
     );

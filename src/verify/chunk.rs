@@ -53,11 +53,11 @@ fn check_chunk(rule: &Rule, number: u64, heaps_wanted: &mut f64, draw: u64) -> R
         return Err(disagreement());
     }
 
-    let mut tally = before.tally;
+    let (mut tally, stored) = (before.tally, rule.classes());
     for &class in &classes {
         for parity in 0..2 {
             // By way of the rule's planes, which it is about to need.
-            let plane = rule.classes.stored_plane(class, parity, entry.start)?;
+            let plane = stored.reader.whole_plane(class, parity, entry.start / 2)?.plane;
             tally = tally + Tally::of_plane(class, parity, entry.start, &plane);
         }
     }
@@ -68,7 +68,7 @@ fn check_chunk(rule: &Rule, number: u64, heaps_wanted: &mut f64, draw: u64) -> R
     *heaps_wanted -= length;
     // The heaps between the bound and the end of its tile are checked too, since an extension of
     // the store builds on them. They are not counted.
-    audit.first_wrong = rule.first_wrong(&heaps, rule.value_count(&classes), |_| true)?;
+    audit.first_wrong = rule.first_wrong(&stored, &heaps, rule.value_count(&classes), |_| true)?;
     audit.checked[track as usize] =
         heaps.end.min(store.heap_count(track)).saturating_sub(heaps.start);
     Ok(audit)

@@ -1,4 +1,4 @@
-//! The stored heaps of each nim-value, as planes that are decoded once and shared by threads.
+//! The stored heaps of each nim-value, as planes with their places.
 //!
 //! A shifted class is served by the planes of the cold heaps with a later origin. The heaps of
 //! nim-value 3 in the Fibonacci game are the cold heaps plus 3, so their odd plane is the even cold
@@ -6,15 +6,16 @@
 
 use super::reach::WORD_HEAPS;
 use crate::Result;
-use crate::bits::Plane;
-use crate::game::StoredAs;
-use crate::store::{Store, Track, Window};
-use std::ops::Range;
+use crate::bits::{Plane, Stretch};
+use crate::game::{ShiftedClasses, StoredAs};
+use crate::store::Reader;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-pub struct Classes<'a> {
-    store: &'a Store,
-    window: Window,
+/// For one thread.
+pub struct Classes {
+    pub reader: Reader,
+    pub shifted: ShiftedClasses,
 }
 
 /// A plane whose slot `s` stands for the heap `origin + 2s`.
@@ -23,30 +24,23 @@ pub struct PlacedPlane {
     pub plane: Arc<Plane>,
 }
 
-impl<'a> Classes<'a> {
-    /// The classes for checking `track` under the heap `end` on this many `threads`, with decoded
-    /// planes of up to `bytes`.
-    pub fn new(store: &'a Store, track: Track, end: u64, bytes: u64, threads: usize) -> Self {
-        // A move leads from these chunks into one more than their number.
-        let heaps_at_once = (threads as u64 + 1) * store.mean_chunk_heaps(track);
-        Self { store, window: Window::new(store.chunks(track), bytes, end, heaps_at_once) }
-    }
-
-    /// One plane of a class that is stored, in the chunk that holds `heap`.
-    pub fn stored_plane(&self, class: u32, parity: usize, heap: u64) -> Result<Arc<Plane>> {
-        Ok(self.window.plane(class, parity, heap)?.1)
-    }
-
-    /// The plane of nim-value `value` that has the highest heap of this `parity` up to `heap`.
-    /// `None` if that heap is too low to have the value, as heap 2 is for a class shifted by 3.
-    pub fn plane_at(&self, value: u32, parity: usize, heap: u64) -> Result<Option<PlacedPlane>> {
-        let StoredAs { class, shift } = self.store.game().shifted_classes().stored_as(value);
+impl Classes {
+    /// A plane of nim-value `value` that has the highest of `heaps` of this `parity`, and perhaps the
+    /// rest. `None` if that heap is too low to have the value, as heap 2 is for a class shifted by 3.
+    pub fn plane_at(
+        &self,
+        value: u32,
+        parity: usize,
+        heaps: RangeInclusive<u64>,
+    ) -> Result<Option<PlacedPlane>> {
+        let StoredAs { class, shift } = self.shifted.stored_as(value);
         let stored_parity = (parity + shift as usize) % 2;
-        // Slot 0 of the plane stands for the heap that is this far past the start of its chunk.
+        // Slot `s` of the stored plane stands for the heap `2s + lead`.
         let lead = stored_parity as u64 + shift;
-        let Some(stored_heap) = heap.checked_sub(lead) else { return Ok(None) };
-        let (start, plane) = self.window.plane(class, stored_parity, stored_heap)?;
-        Ok(Some(PlacedPlane { origin: start + lead, plane }))
+        let Some(last) = heaps.end().checked_sub(lead) else { return Ok(None) };
+        let slots = heaps.start().saturating_sub(lead).min(last) / 2..last / 2 + 1;
+        let Stretch { first_slot, plane } = self.reader.stretch(class, stored_parity, slots)?;
+        Ok(Some(PlacedPlane { origin: 2 * first_slot + lead, plane }))
     }
 
     /// The heaps of nim-value `value` among those of this `parity` in `heaps`. Bit `i` stands for
@@ -56,7 +50,9 @@ impl<'a> Classes<'a> {
         let first = heaps.start + parity as u64;
         // A shift, or cold chunks that are cut at other heaps, can spread them over several planes.
         let mut last = heaps.end - 2 + parity as u64;
-        while let Some(PlacedPlane { origin, plane }) = self.plane_at(value, parity, last)? {
+        while let Some(PlacedPlane { origin, plane }) =
+            self.plane_at(value, parity, first..=last)?
+        {
             debug_assert_eq!(origin % 2, first % 2);
             plane.or_into(&mut words, (origin as i64 - first as i64) / 2);
             if origin <= first {

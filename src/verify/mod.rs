@@ -50,7 +50,7 @@ pub(crate) use verification::Audit;
 pub use verification::{Damage, Subject, Verification, WrongHeap};
 
 use crate::bits::tile_end;
-use crate::store::{READER_BYTES, Store, Track, Window};
+use crate::store::{Cache, READER_BYTES, Store, Track};
 use crate::work::{Activity, Control, Merge};
 use crate::{Game, Result};
 use rayon::prelude::*;
@@ -82,9 +82,9 @@ pub fn verify(store: &Store, scope: Scope, control: &Control) -> Result<Verifica
     for track in Track::BOTH.into_iter().filter(|&track| store.chunks(track).count > 0) {
         let bound = store.bound_of(track).unwrap_or(0);
         let control = &with_served_threads(store, track, control, thread_bytes);
-        let window_bytes = control.memory_left_by_threads(thread_bytes);
+        let cache_bytes = control.memory_left_by_threads(thread_bytes);
         let pool = control.pool(thread_bytes)?;
-        let rule = Rule::new(store, track, tile_end(bound), window_bytes, control);
+        let rule = Rule::new(store, track, 0..tile_end(bound), cache_bytes, control);
         audit.merge(pool.install(|| audit_track(&rule, scope, control))?);
         // The digest is part of the result, so its chunk is read even if the scope leaves it out.
         audit.merge(Audit::of_check(store.tally(track, bound).map(drop))?);
@@ -118,7 +118,7 @@ pub(crate) fn verify_opened(
     }
 }
 
-/// `control` with no more threads than the window serves. Each works on a chunk of `track`, and more
+/// `control` with no more threads than the cache serves. Each works on a chunk of `track`, and more
 /// of them would push out each other's planes.
 fn with_served_threads(
     store: &Store,
@@ -126,10 +126,10 @@ fn with_served_threads(
     control: &Control,
     thread_bytes: u64,
 ) -> Control {
-    let window_bytes = control.memory_left_by_threads(thread_bytes);
+    let cache_bytes = control.memory_left_by_threads(thread_bytes);
     let chunks_at_once =
-        Window::most_heaps_at_once(track, window_bytes) / store.mean_chunk_heaps(track).max(1);
-    let served = (chunks_at_once as usize).max(Window::LEAST_THREADS);
+        Cache::most_heaps_at_once(track, cache_bytes) / store.mean_chunk_heaps(track).max(1);
+    let served = (chunks_at_once as usize).max(Cache::LEAST_THREADS);
     control.clone().threads(control.threads_holding(thread_bytes).min(served))
 }
 

@@ -27,10 +27,11 @@ use crate::Result;
 use crate::bits::simd::vectorized;
 use crate::bits::{Body, fill, heaps_of};
 use crate::game::{WHEEL_MOVES, Wheel};
-use crate::store::{Store, Track};
+use crate::store::{Cache, Reader, Store, Track};
 use crate::work::Control;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 /// Up to this many shifted classes are held to the rule one by one.
 const MOST_CHECKED_SHIFTS: u32 = 16;
@@ -41,7 +42,7 @@ const PAGE_DIVISOR: u64 = 4;
 pub struct Rule<'a> {
     pub store: &'a Store,
     pub track: Track,
-    pub classes: Classes<'a>,
+    cache: Arc<Cache>,
     /// The even moves and the odd.
     moves: [MovesOfParity<'a>; 2],
     wheel: Option<Wheel>,
@@ -50,12 +51,25 @@ pub struct Rule<'a> {
 }
 
 impl<'a> Rule<'a> {
-    /// The rule for the heaps of `track` under `end`. Its moves and planes take about `bytes`.
-    pub fn new(store: &'a Store, track: Track, end: u64, bytes: u64, control: &'a Control) -> Self {
-        let moves = MovesOfParity::both(store.game(), end, bytes / PAGE_DIVISOR);
+    /// The rule for `heaps` of `track`. Its moves and planes take about `bytes`.
+    pub fn new(
+        store: &'a Store,
+        track: Track,
+        heaps: Range<u64>,
+        bytes: u64,
+        control: &'a Control,
+    ) -> Self {
+        let moves = MovesOfParity::both(store.game(), heaps.end, bytes / PAGE_DIVISOR);
         let plane_bytes = bytes.saturating_sub(moves.iter().map(MovesOfParity::bytes).sum());
-        let classes = Classes::new(store, track, end, plane_bytes, control.threads);
-        Self { store, track, classes, moves, wheel: store.game().wheel(), control }
+        // A move leads from the threads' chunks into one more than their number.
+        let heaps_at_once = (control.threads as u64 + 1) * store.mean_chunk_heaps(track);
+        let cache = Cache::for_moves(store, track, heaps, heaps_at_once, plane_bytes);
+        Self { store, track, cache, moves, wheel: store.game().wheel(), control }
+    }
+
+    /// The stored classes, for one thread to check one chunk with.
+    pub fn classes(&self) -> Classes {
+        Classes { reader: Reader::new(&self.cache), shifted: self.store.game().shifted_classes() }
     }
 
     /// How many nim-values, from 0 on, there are to check in a chunk that stores these classes.
@@ -73,6 +87,7 @@ impl<'a> Rule<'a> {
     /// only for the values that are `chosen`.
     pub fn first_wrong(
         &self,
+        classes: &Classes,
         heaps: &Range<u64>,
         value_count: u32,
         chosen: impl Fn(u32) -> bool,
@@ -87,35 +102,41 @@ impl<'a> Rule<'a> {
         for value in [0].into_iter().chain(second_value..value_count) {
             for (parity, higher) in higher_by_parity.iter_mut().enumerate() {
                 let first = heaps.start + parity as u64;
-                let members = self.classes.members(value, parity, heaps)?;
+                let members = classes.members(value, parity, heaps)?;
                 lowest.note(Breach::TwoValues, first, without(&members, higher));
-                higher.iter_mut().zip(&members).for_each(|(higher, member)| *higher &= !member);
+                vectorized!(for (higher, member) in higher.iter_mut().zip(&members) {
+                    *higher &= !member;
+                });
                 if chosen(value) {
-                    let reached = self.reached(value, first, &members, higher)?;
+                    let reached = self.reached(classes, value, first, &members, higher)?;
                     lowest.note(Breach::MoveToOwnValue(value), first, both(&members, &reached));
                     lowest.note(Breach::NoMoveToValue(value), first, without(higher, &reached));
                 }
             }
             if value == 0 && skips_shifts {
-                self.remove_shifted_classes(heaps, &mut higher_by_parity)?;
+                Self::remove_shifted_classes(classes, heaps, &mut higher_by_parity)?;
             }
         }
         let nim = self.track == Track::Nim;
         if nim {
             for (first, higher) in (heaps.start..).zip(higher_by_parity) {
-                lowest.note(Breach::NoValue, first, higher.into_iter());
+                lowest.note(Breach::NoValue, first, both(&higher, &higher));
             }
         }
         Ok(lowest.0.map(|(heap, breach)| WrongHeap { heap, nim, reason: breach.to_string() }))
     }
 
     /// Clears the bits of the even and the odd `heaps` whose nim-value follows from a cold heap.
-    fn remove_shifted_classes(&self, heaps: &Range<u64>, planes: &mut [Vec<u64>; 2]) -> Result<()> {
-        let shifted = self.store.game().shifted_classes();
+    fn remove_shifted_classes(
+        classes: &Classes,
+        heaps: &Range<u64>,
+        planes: &mut [Vec<u64>; 2],
+    ) -> Result<()> {
+        let shifted = classes.shifted;
         let sources = shifted.sources_of(heaps).start / WORD_HEAPS * WORD_HEAPS..heaps.end;
         let mut cold = Vec::new();
         for (parity, first) in (sources.start..).take(2).enumerate() {
-            cold.extend(heaps_of(self.classes.members(0, parity, &sources)?.into_iter(), first));
+            cold.extend(heaps_of(classes.members(0, parity, &sources)?.into_iter(), first));
         }
         for (first, plane) in (heaps.start..).zip(planes) {
             let bits_under = |heap: u64| heap.saturating_sub(first).div_ceil(2) as usize;
@@ -130,13 +151,20 @@ impl<'a> Rule<'a> {
 
     /// Which of the heaps `first`, `first + 2`, … have a move to a heap of nim-value `value`. The
     /// answer is exact for the `members` and the `higher` heaps, and may leave others out.
-    fn reached(&self, value: u32, first: u64, members: &[u64], higher: &[u64]) -> Result<Vec<u64>> {
+    fn reached(
+        &self,
+        classes: &Classes,
+        value: u32,
+        first: u64,
+        members: &[u64],
+        higher: &[u64],
+    ) -> Result<Vec<u64>> {
         let mut reach = ReachedHeaps::new(first, members, higher);
         let [even, odd] = &self.moves;
         for moves in [odd, even] {
             if highest_landing(&reach, moves, reach.highest_undecided() + 1).is_some() {
                 reach.drop_decided_stripes();
-                self.follow_down(&mut reach, value, moves)?;
+                self.follow_down(classes, &mut reach, value, moves)?;
             }
         }
         Ok(reach.into_words())
@@ -146,6 +174,7 @@ impl<'a> Rule<'a> {
     /// every stripe is decided or no move is long enough.
     fn follow_down(
         &self,
+        classes: &Classes,
         reach: &mut ReachedHeaps,
         value: u32,
         moves: &MovesOfParity,
@@ -153,11 +182,11 @@ impl<'a> Rule<'a> {
         let landing_parity = (reach.lowest_undecided() as usize + moves.parity) % 2;
         let mut done_from = u64::MAX;
         while !reach.is_decided()
-            && let Some(heap) =
+            && let Some(heaps) =
                 highest_landing(reach, moves, done_from.min(reach.highest_undecided() + 1))
         {
             self.control.require_running()?;
-            let Some(placed) = self.classes.plane_at(value, landing_parity, heap)? else { break };
+            let Some(placed) = classes.plane_at(value, landing_parity, heaps)? else { break };
             self.follow_into(reach, moves, &placed);
             debug_assert!(placed.origin < done_from);
             done_from = placed.origin;
@@ -190,14 +219,19 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// An upper bound, under `end`, on the heaps under `end` to which one of `moves` leads from a heap
-/// of `reach`. `None` if they lead to none.
+/// The heaps under `end` to which the shortest move that lands there leads from the heaps of `reach`. No
+/// other of `moves` lands higher under `end`. `None` if none lands there.
 ///
 /// From the heaps 1000 to 1998, with `end` 500: a move must be at least 501 to land under 500. If
-/// the least such move is 1600, none lands above 1998 − 1600 = 398.
-fn highest_landing(reach: &ReachedHeaps, moves: &MovesOfParity, end: u64) -> Option<u64> {
+/// the least such move is 1600, it lands on the heaps up to 1998 − 1600 = 398.
+fn highest_landing(
+    reach: &ReachedHeaps,
+    moves: &MovesOfParity,
+    end: u64,
+) -> Option<RangeInclusive<u64>> {
     let shortest = moves.least_from((reach.lowest_undecided() + 1).saturating_sub(end))?;
-    Some(reach.highest_undecided().checked_sub(shortest)?.min(end.checked_sub(1)?))
+    let last = reach.highest_undecided().checked_sub(shortest)?.min(end.checked_sub(1)?);
+    Some(reach.lowest_undecided().saturating_sub(shortest)..=last)
 }
 
 /// Heaps between which all members of the plane lie. `None` if it is an empty list.
@@ -209,14 +243,25 @@ fn span_of_members(PlacedPlane { origin, plane }: &PlacedPlane) -> Option<RangeI
     Some(origin + 2 * low..=origin + 2 * high)
 }
 
-/// The words of the bits that are in both bitmaps.
-fn both(one: &[u64], other: &[u64]) -> impl Iterator<Item = u64> {
-    one.iter().zip(other).map(|(one, other)| one & other)
+/// The first bit that is in both bitmaps.
+fn both(one: &[u64], other: &[u64]) -> Option<u64> {
+    first_bit(one, other, |one, other| one & other)
 }
 
-/// The words of the bits that are in `one` and not in `other`.
-fn without(one: &[u64], other: &[u64]) -> impl Iterator<Item = u64> {
-    one.iter().zip(other).map(|(one, other)| one & !other)
+/// The first bit that is in `one` and not in `other`.
+fn without(one: &[u64], other: &[u64]) -> Option<u64> {
+    first_bit(one, other, |one, other| one & !other)
+}
+
+#[inline(always)]
+fn first_bit(one: &[u64], other: &[u64], joined: impl Fn(u64, u64) -> u64) -> Option<u64> {
+    let words = || one.iter().zip(other).map(|(&one, &other)| joined(one, other));
+    // There is nearly always none, and a loop that cannot end early is many times quicker.
+    if vectorized!(words().fold(0, |any, word| any | word)) == 0 {
+        return None;
+    }
+    let (at, word) = (0..).zip(words()).find(|&(_, word)| word != 0)?;
+    Some(64 * at + u64::from(word.trailing_zeros()))
 }
 
 /// A way in which a heap can break the rule. It displays as the rest of a sentence about the heap.
@@ -254,10 +299,9 @@ impl fmt::Display for Breach {
 struct LowestBreach(Option<(u64, Breach)>);
 
 impl LowestBreach {
-    /// Notes the heaps that commit `breach`: bit `i` of `words` stands for the heap `first + 2i`.
-    fn note(&mut self, breach: Breach, first: u64, words: impl Iterator<Item = u64>) {
-        let Some((at, word)) = words.enumerate().find(|&(_, word)| word != 0) else { return };
-        let heap = first + WORD_HEAPS * at as u64 + 2 * u64::from(word.trailing_zeros());
+    /// Notes the lowest heap that commits `breach`, if one does: `bit` stands for the heap `first + 2 bit`.
+    fn note(&mut self, breach: Breach, first: u64, bit: Option<u64>) {
+        let Some(heap) = bit.map(|bit| first + 2 * bit) else { return };
         if self.0.is_none_or(|(lowest, _)| heap < lowest) {
             self.0 = Some((heap, breach));
         }

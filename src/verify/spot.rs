@@ -12,7 +12,7 @@ use crate::work::Control;
 use std::ops::Range;
 
 /// The memory for decoded planes. It is small, since a run is using the rest.
-const WINDOW_BYTES: u64 = 8 << 20;
+const PLANE_BYTES: u64 = 8 << 20;
 
 /// Fails if a stripe of the last chunk of `new_heaps` breaks the rule: for cold heaps, or for one
 /// of two nim-values that are drawn from the stored classes.
@@ -24,13 +24,13 @@ pub fn spot_check(store: &Store, track: Track, new_heaps: Range<u64>) -> Result<
 
     // A run that is being stopped still makes its checkpoint, so this check cannot be cancelled.
     let control = Control::new();
-    let rule = Rule::new(store, track, stripe.end, WINDOW_BYTES, &control);
+    let rule = Rule::new(store, track, stripe.clone(), PLANE_BYTES, &control);
     let value_count = rule.value_count(&chunk.classes());
     let first_stored = store.game().shifted_classes().first_stored();
     let values = if first_stored < value_count { first_stored..value_count } else { 0..1 };
     let drawn = [1, 2]
         .map(|seed| values.start + (random(seed, new_heaps.end) % values.len() as u64) as u32);
-    match rule.first_wrong(&stripe, value_count, |value| drawn.contains(&value))? {
+    match rule.first_wrong(&rule.classes(), &stripe, value_count, |value| drawn.contains(&value))? {
         None => Ok(()),
         Some(WrongHeap { heap, reason, .. }) => {
             let fault = format!(

@@ -4,6 +4,7 @@ use crate::error::{Cause, Error, Remedy, Result, Setting};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// More threads than this are never started.
 const MAX_THREADS: usize = 4096;
@@ -44,6 +45,8 @@ pub struct Step {
     pub done: u64,
     /// How much there is to do at most, or 0 if that is unknown.
     pub total: u64,
+    /// The time that a run is expected to go on for. Other calls keep an even pace, and give none.
+    pub time_left: Option<Duration>,
 }
 
 /// What a long call is doing.
@@ -70,10 +73,16 @@ pub enum Activity {
 }
 
 impl Control {
-    /// Every core that the process may use, 1 GiB of memory, no watcher and no way to cancel.
+    /// Every core that the process may use, half of the memory that is available to it, no watcher and no
+    /// way to cancel.
     pub fn new() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads, memory: 1 << 30, stop: Arc::default(), watcher: None }
+        Self {
+            threads,
+            memory: super::memory::default_memory(),
+            stop: Arc::default(),
+            watcher: None,
+        }
     }
 
     /// The most threads that compute; at least one. Fewer are used if the memory is too small for them.
@@ -81,7 +90,7 @@ impl Control {
         Self { threads: threads.clamp(1, MAX_THREADS), ..self }
     }
 
-    /// The bytes of memory to work in. Up to 256 MiB more may be used.
+    /// The bytes of memory to work in. Only what the work needs is touched, and up to 256 MiB more may be.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
@@ -108,8 +117,12 @@ impl Control {
 
     /// Tells the watcher how far the work has come.
     pub(crate) fn tell(&self, activity: Activity, done: u64, total: u64) {
+        self.tell_step(Step { activity, done, total, time_left: None });
+    }
+
+    pub(crate) fn tell_step(&self, step: Step) {
         if let Some(watcher) = &self.watcher {
-            watcher(Step { activity, done, total });
+            watcher(step);
         }
     }
 
@@ -130,6 +143,7 @@ impl Control {
     pub(crate) fn threads_holding(&self, bytes_per_thread: u64) -> usize {
         let affordable =
             (self.memory / 2).saturating_add(THREAD_ALLOWANCE) / bytes_per_thread.max(1);
+        let affordable = affordable.min(super::memory::most_threads());
         self.threads.min(affordable.try_into().unwrap_or(usize::MAX)).max(1)
     }
 

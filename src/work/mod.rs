@@ -1,15 +1,14 @@
 //! How long work is given its threads and memory, watched, stopped, and divided.
 
 mod control;
+pub(crate) mod memory;
 mod merge;
 mod room;
 mod shard;
 mod shard_file;
-mod timing;
 
 pub use control::{Activity, Control, Step};
 pub(crate) use merge::Merge;
 pub(crate) use room::require_board_bound;
 pub use shard::Shard;
 pub(crate) use shard_file::{ShardFiles, ShardTask};
-pub(crate) use timing::Timing;

@@ -9,6 +9,7 @@ mod figures;
 mod files;
 mod games;
 mod locks;
+mod memory;
 mod moves;
 mod night;
 mod outputs;

@@ -145,7 +145,7 @@ fn a_value_that_falls_back_under_the_bound_is_refused() {
         (r"n^2-1e18*(1\(1+(n-1e9)^2))", "falls to 0 at n = 1000000000,"),
         ("n^2*(n-1e7)^2+5", "falls to 5 at n = 10000000,"),
         ("(n-1)*(1e40-n)+1", "at n = 10000000000000000000000000000000000000000,"),
-        ("floor(n^2*(n-1e5)^2/3)+5", "falls to 5 at n = 100000,"),
+        ("floor(n^2*(n-1e7)^2/3)+5", "falls to 5 at n = 10000000,"),
         ("2^n*(n-2000)^2+5", "falls to 5 at n = 2000,"),
         ("floor(n-n^2/1e40)", "cannot be shown"),
         // n^4 (70000 − n), and 2^n (300 − n).

@@ -9,22 +9,27 @@
 //! 3. every *candidate*, the longest first, since long echoes make short chains. This is dear, so it
 //!    waits for some tiles after each time, and longer each time that it finds nothing.
 //!
+//! Each change of distance sends a reader to another record, and chains pass through tiles with many
+//! flips far more often than through others. So where reading is what a run will spend its time on, the
+//! encoder is slower to change the distance, and quicker to store a literal: see [`Taste`].
+//!
 //! Only sources that are at hand are tried: the encoder reads nothing from the store. No choice here
 //! changes a heap, though the bytes of a store depend on its memory and its threads.
 
+use super::is_allowed;
 use super::script::ScriptWriter;
-use super::{AtHand, is_allowed};
-use crate::Result;
 use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, Body, GUARD_WORDS, Plane, TILE_SLOTS, TILE_WORDS, Tile, shifted};
-use std::sync::{Arc, Mutex};
+use crate::bits::{Bitmap, Body, GUARD_WORDS, Stretch, TILE_SLOTS, TILE_WORDS, Tile, shifted};
+use crate::store::Reader;
+use std::sync::Mutex;
 
 /// Candidates are made from this many of the shortest even moves, and as many of the longest.
 const CANDIDATE_MOVES: usize = 16;
-/// A source with at most this many flips ends the search,
+/// A source with at most this many flips ends the search.
 const CLOSE_FLIPS: usize = 150;
-/// and one with more than this many takes more bytes than a literal.
-const MOST_FLIPS: usize = 850;
+/// With more than 850 flips an echo takes more bytes than a literal.
+const SMALL: Taste = Taste { most_flips: 850, change_percent: 90 };
+const QUICK_TO_READ: Taste = Taste { most_flips: 600, change_percent: 47 };
 /// A source is compared in this many runs of words. After `k` runs it is dropped if it has as many flips
 /// as the best source so far has, on average, in `k +` [`SLACK_RUNS`] runs.
 const RUNS: usize = 8;
@@ -34,8 +39,17 @@ const RECENT_DISTANCES: usize = 8;
 /// The tiles between two searches of all candidates, after one that found a source.
 const SEARCH_PAUSE: usize = 24;
 
+#[derive(Clone, Copy)]
+struct Taste {
+    /// A tile that has no source with at most this many flips is a literal.
+    most_flips: usize,
+    /// Another distance is taken if it leaves under this share of the flips.
+    change_percent: usize,
+}
+
 /// Shared by the threads of a run.
 pub struct Encoder {
+    taste: Taste,
     /// In heaps, descending.
     candidates: Vec<u64>,
     /// For each parity, the distances that served in the plane that was encoded last, latest first.
@@ -44,7 +58,7 @@ pub struct Encoder {
 
 impl Encoder {
     /// For a game whose even moves are twice the ascending `halves`.
-    pub fn new(halves: &[u64]) -> Self {
+    pub fn new(halves: &[u64], will_be_read_back: bool) -> Self {
         let (shortest, others) = halves.split_at(halves.len().min(CANDIDATE_MOVES));
         let moves = [shortest, &others[others.len().saturating_sub(CANDIDATE_MOVES)..]].concat();
         let mut candidates: Vec<u64> = moves
@@ -53,7 +67,8 @@ impl Encoder {
             .collect();
         candidates.sort_unstable_by(|a, b| b.cmp(a));
         candidates.dedup();
-        Self { candidates, recent: Default::default() }
+        let taste = if will_be_read_back { QUICK_TO_READ } else { SMALL };
+        Self { taste, candidates, recent: Default::default() }
     }
 
     /// The script of a plane of the chunk from heap `start`, as bytes. `None` if no tile is an echo.
@@ -62,21 +77,24 @@ impl Encoder {
         plane: &Bitmap,
         parity: usize,
         start: u64,
-        at_hand: &dyn AtHand,
-    ) -> Result<Option<Vec<u8>>> {
+        reader: &Reader,
+    ) -> Option<Vec<u8>> {
         let shared = || self.recent[parity].lock().expect("no thread panics");
         let mut recent = shared().clone();
         let mut sources =
-            Sources { at_hand, parity, start, met: Vec::new(), joined: Bitmap::zeroed(TILE_WORDS) };
+            Sources { reader, parity, start, met: Vec::new(), joined: Bitmap::zeroed(TILE_WORDS) };
         let mut script = ScriptWriter::default();
         let mut differences = [[0; TILE_WORDS]; 2];
         let (mut next_search, mut pause) = (0, SEARCH_PAUSE);
         for (number, tile) in plane.words().as_chunks().0.iter().enumerate() {
-            let mut best = Best::none(number, tile, &mut differences);
-            best.improve(&mut sources, &recent)?;
+            let Taste { most_flips, change_percent } = self.taste;
+            let mut best = Best::none(number, tile, most_flips, &mut differences);
+            let (last, others) = recent.split_at(recent.len().min(1));
+            best.improve(&mut sources, last, 100);
+            best.improve(&mut sources, others, change_percent);
             if best.flips > CLOSE_FLIPS && number >= next_search {
                 let before = best.distance;
-                best.improve(&mut sources, &self.candidates)?;
+                best.improve(&mut sources, &self.candidates, change_percent);
                 pause = if best.distance == before { 2 * pause } else { SEARCH_PAUSE };
                 next_search = number + pause;
             }
@@ -90,7 +108,7 @@ impl Encoder {
             recent.truncate(RECENT_DISTANCES);
         }
         *shared() = recent;
-        Ok(script.has_echoes().then(|| script.into_bytes()))
+        script.has_echoes().then(|| script.into_bytes())
     }
 }
 
@@ -108,25 +126,31 @@ struct Best<'a> {
 }
 
 impl<'a> Best<'a> {
-    fn none(number: usize, tile: &'a Tile, [difference, spare]: &'a mut [Tile; 2]) -> Self {
-        Self { number, tile, distance: None, flips: MOST_FLIPS + 1, difference, spare }
+    fn none(
+        number: usize,
+        tile: &'a Tile,
+        most_flips: usize,
+        [difference, spare]: &'a mut [Tile; 2],
+    ) -> Self {
+        Self { number, tile, distance: None, flips: most_flips + 1, difference, spare }
     }
 
-    /// Tries `distances` in order, until one is close.
-    fn improve(&mut self, sources: &mut Sources, distances: &[u64]) -> Result<()> {
+    /// Tries `distances` in order, until the source is close. One is taken if it has under `percent` of
+    /// the flips of the best so far.
+    fn improve(&mut self, sources: &mut Sources, distances: &[u64], percent: usize) {
         let (start, number) = (sources.start, self.number);
         for &distance in distances.iter().filter(|&&distance| is_allowed(start, number, distance)) {
+            if self.flips <= CLOSE_FLIPS {
+                break;
+            }
             let first_slot = start / 2 + (number * TILE_SLOTS) as u64 - distance / 2;
-            let Some((bitmap, slot)) = sources.tile_from(first_slot)? else { continue };
-            if let Some(flips) = compare(self.tile, bitmap, slot, self.spare, self.flips) {
+            let Some((bitmap, slot)) = sources.tile_from(first_slot) else { continue };
+            let limit = self.flips * percent / 100;
+            if let Some(flips) = compare(self.tile, bitmap, slot, self.spare, limit) {
                 (self.distance, self.flips) = (Some(distance), flips);
                 std::mem::swap(&mut self.difference, &mut self.spare);
-                if flips <= CLOSE_FLIPS {
-                    break;
-                }
             }
         }
-        Ok(())
     }
 }
 
@@ -163,11 +187,11 @@ fn compare(
 
 /// The earlier planes of one parity, as the chunk from heap `start` sees them.
 struct Sources<'a> {
-    at_hand: &'a dyn AtHand,
+    reader: &'a Reader,
     parity: usize,
     start: u64,
-    /// The planes that were found, each after its first slot.
-    met: Vec<(u64, Arc<Plane>)>,
+    /// The stretches that were found, the last used first.
+    met: Vec<Stretch>,
     /// Room for a tile that no one bitmap holds.
     joined: Bitmap,
 }
@@ -175,32 +199,31 @@ struct Sources<'a> {
 impl Sources<'_> {
     /// A bitmap with the tile's length of slots from `first` on, and the place of that slot in it. `None`
     /// if they are not at hand. `first` is counted from heap 0.
-    fn tile_from(&mut self, first: u64) -> Result<Option<(&Bitmap, usize)>> {
+    fn tile_from(&mut self, first: u64) -> Option<(&Bitmap, usize)> {
         let end = first + TILE_SLOTS as u64;
-        let Some(low) = self.find(first)? else { return Ok(None) };
-        let Some(high) = self.find(end - 1)? else { return Ok(None) };
+        self.bring_forward(first)?;
+        if self.met[0].slots().end < end {
+            self.bring_forward(end - 1)?;
+        }
         let Self { met, joined, .. } = self;
-        if let (true, Body::Dense(bitmap, _)) = (low == high, met[low].1.body()) {
-            return Ok(Some((bitmap, (first - met[low].0) as usize)));
+        let holds_all = met[0].first_slot <= first;
+        if let (true, Body::Dense(bitmap, _)) = (holds_all, met[0].plane.body()) {
+            return Some((bitmap, (first - met[0].first_slot) as usize));
         }
+        // Each of the two is at least a tile long, so no slot lies between them.
         joined.words_mut().fill(0);
-        for (origin, plane) in [&met[low], &met[high]] {
-            plane.or_into(joined.words_mut(), *origin as i64 - first as i64);
+        for Stretch { first_slot, plane } in &met[..if holds_all { 1 } else { 2 }] {
+            plane.or_into(joined.words_mut(), *first_slot as i64 - first as i64);
         }
-        Ok(Some((joined, 0)))
+        Some((joined, 0))
     }
 
-    /// The place in `met` of the plane that holds `slot`, if that is at hand.
-    fn find(&mut self, slot: u64) -> Result<Option<usize>> {
-        let holds_it =
-            |(first, plane): &(u64, Arc<Plane>)| slot.wrapping_sub(*first) < plane.slots() as u64;
-        if let Some(place) = self.met.iter().position(holds_it) {
-            return Ok(Some(place));
+    /// Puts a stretch that holds `slot` first in `met`, if one is at hand.
+    fn bring_forward(&mut self, slot: u64) -> Option<()> {
+        match self.met.iter().position(|stretch| stretch.slots().contains(&slot)) {
+            Some(place) => self.met[..=place].rotate_right(1),
+            None => self.met.insert(0, self.reader.at_hand(self.parity, slot)?),
         }
-        let found = self.at_hand.cold_plane(self.parity, 2 * slot)?;
-        Ok(found.map(|(start, plane)| {
-            self.met.push((start / 2, plane));
-            self.met.len() - 1
-        }))
+        Some(())
     }
 }

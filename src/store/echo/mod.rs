@@ -13,26 +13,21 @@
 //! | `script.rs` | the distances, flips and literals of one plane, and their bytes |
 //! | `encode.rs` | the search for sources |
 //! | `decode.rs` | following the chains |
-//! | `memo.rs` | the scripts that were read last |
 //!
 //! Invariant: every distance passes [`is_allowed`]. The encoder tries no other, and a script that
 //! has another is damaged.
 
 mod decode;
 mod encode;
-mod memo;
 mod script;
 #[cfg(test)]
 mod tests;
 
-pub use decode::Decoder;
+pub use decode::decode;
 pub use encode::Encoder;
-pub use memo::Memo;
 pub use script::Script;
 
-use crate::Result;
-use crate::bits::{Plane, TILE_HEAPS};
-use std::sync::Arc;
+use crate::bits::TILE_HEAPS;
 
 /// A distance is at least the chunk's first heap divided by this. So each link of a chain leads down
 /// by a fixed share, and no chain has more than about 10,000 links.
@@ -46,19 +41,4 @@ fn is_allowed(start: u64, tile: usize, distance: u64) -> bool {
         && distance <= start.saturating_add(offset)
         && distance >= offset + TILE_HEAPS
         && distance >= start.div_ceil(DISTANCE_DIVISOR)
-}
-
-/// Planes of cold heaps that a caller holds decoded. A chain of echoes ends where it meets one.
-pub trait AtHand {
-    /// The plane of the chunk that holds `heap`, and the chunk's first heap, if it is at hand.
-    fn cold_plane(&self, parity: usize, heap: u64) -> Result<Option<(u64, Arc<Plane>)>>;
-}
-
-/// For a caller that holds no plane.
-pub struct NothingAtHand;
-
-impl AtHand for NothingAtHand {
-    fn cold_plane(&self, _: usize, _: u64) -> Result<Option<(u64, Arc<Plane>)>> {
-        Ok(None)
-    }
 }

@@ -13,8 +13,10 @@
 use super::is_allowed;
 use crate::bits::{Bitmap, Plane, TILE_SLOTS, TILE_WORDS, Tile, for_each_one};
 use crate::store::codec;
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
-use std::hint::select_unpredictable;
+use bytemuck::{
+    Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_collect_to_vec, pod_read_unaligned,
+};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// The bytes of a tile's distance and of the length of its list.
@@ -142,21 +144,40 @@ impl Script {
         self.list_starts[tile] < self.list_starts[tile + 1]
     }
 
-    /// Sets `flips` to those of a tile. `None` if its list runs past the tile's end.
-    pub fn read_flips(&self, tile: usize, flips: &mut Tile) -> Option<()> {
+    /// Flips in `output`, from bit `to` on, those of `slots` that differ from their source. They lie in one
+    /// tile, and are counted from the chunk's start. `None` if the list runs past the tile's end.
+    pub fn flip(&self, slots: Range<usize>, output: &mut [u64], to: usize) -> Option<()> {
+        let tile = slots.start / TILE_SLOTS;
         let [start, end] = [tile, tile + 1].map(|tile| self.list_starts[tile] as usize);
-        flips.fill(0);
-        // Keeping the last word in a register spares each flip a wait for the store before it.
-        let (mut next, mut at, mut word) = (0, 0, 0);
-        for &byte in &self.unpacked[start..end] {
-            let (slot, is_flip) = (next + usize::from(byte), usize::from(byte) != SKIP);
-            word =
-                select_unpredictable(slot / 64 == at, word, 0) | u64::from(is_flip) << (slot % 64);
-            at = slot / 64;
-            flips[at % TILE_WORDS] = word;
-            next = slot + usize::from(is_flip);
+        let mut list = &self.unpacked[start..end];
+        // The slot after the last one that was flipped or skipped to.
+        let mut next = tile * TILE_SLOTS;
+        while let [byte, rest @ ..] = list
+            && next + usize::from(*byte) < slots.start
+        {
+            (next, list) =
+                (next + usize::from(*byte) + usize::from(usize::from(*byte) != SKIP), rest);
         }
-        (next <= TILE_SLOTS && at < TILE_WORDS).then_some(())
+        // From here on it counts bits of the output. It may lie just before the first, but no flip does.
+        let (mut next, end) = ((next + to).wrapping_sub(slots.start), to + slots.len());
+        let output: &mut [u8] = &mut cast_slice_mut(output)[..end.div_ceil(8)];
+        for &byte in list {
+            let (bit, is_flip) = (next.wrapping_add(byte.into()), usize::from(byte) != SKIP);
+            if bit >= end {
+                return (!slots.end.is_multiple_of(TILE_SLOTS)).then_some(());
+            }
+            output[bit / 8] ^= u8::from(is_flip) << (bit % 8);
+            next = bit + usize::from(is_flip);
+        }
+        Some(())
+    }
+
+    /// The distance that the most tiles have, among those that are echoes; 0 if none is.
+    pub fn commonest_distance(&self) -> u64 {
+        let mut distances: Vec<u64> =
+            self.distances.iter().copied().filter(|&distance| distance > 0).collect();
+        distances.sort_unstable();
+        distances.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
     }
 
     /// How many of the tiles before `tile` are literals.

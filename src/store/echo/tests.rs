@@ -1,12 +1,12 @@
 //! Echoes in real stores. `fuzz/echoes.rs` tests the decoder on forged ones.
 
 use crate::bits::TILE_HEAPS;
-use crate::store::{IndexEntry, Memory, Store, Track, Volume};
+use crate::store::{Cache, IndexEntry, Memory, Reader, Store, Track, Volume};
 use crate::verify::{Scope, verify};
 use crate::work::Shard;
 use crate::{Cause, Control, Game, Run, reference};
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 const BOUND: u64 = 1000 * TILE_HEAPS - 1;
 
@@ -24,7 +24,8 @@ fn sources(store: &Store) -> Vec<BTreeSet<u64>> {
     let chunks = store.chunks(Track::Cold);
     let of_chunk = |number| {
         let chunk = chunks.chunk(number).unwrap();
-        let distances = chunk.script(0).unwrap().map_or(Vec::new(), |it| it.distances().to_vec());
+        let distances =
+            chunk.echoes(0).unwrap().map_or(Vec::new(), |it| it.script.distances().to_vec());
         let tiles = chunk.heaps().step_by(TILE_HEAPS as usize).zip(distances);
         let echoes = tiles.filter(|&(_, distance)| distance > 0);
         echoes.map(|(heap, distance)| chunks.locate(heap - distance).unwrap()).collect()
@@ -109,4 +110,40 @@ fn each_shard_is_verified_alone_in_little_memory() {
         verification.heaps_checked
     });
     assert_eq!(checked.sum::<u64>(), BOUND + 1);
+}
+
+/// A store with chains of echoes, and for each heap whether the reference solver finds it cold.
+static SOLVED: LazyLock<(Arc<Memory>, Vec<bool>)> = LazyLock::new(|| {
+    let values = reference::nim_values(&Game::fibonacci().moves(0..BOUND + 1), BOUND as usize);
+    (solved().0, values.into_iter().map(|value| value == 0).collect())
+});
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded(40))]
+
+    #[test]
+    fn any_range_reads_right_in_any_memory(
+        bytes in proptest::sample::select(vec![0, 40_000, 300_000, 1 << 30]),
+        follows_moves: bool,
+        ranges in proptest::collection::vec((0..2usize, 0..=BOUND / 2, 0..18u32, 0.0..1.0), 1..12),
+    ) {
+        let (volume, is_cold) = &*SOLVED;
+        let store = Store::on(volume.clone()).unwrap();
+        let cache = match follows_moves {
+            true => Cache::for_moves(&store, Track::Cold, 0..BOUND + 1, 0, bytes),
+            false => Cache::for_pass(&store, BOUND + 1, bytes),
+        };
+        let reader = Reader::new(&cache);
+        for (parity, last, length_bits, share) in ranges {
+            let mut slots = last.saturating_sub((share * f64::from(1 << length_bits)) as u64)..last + 1;
+            while !slots.is_empty() {
+                let stretch = reader.stretch(0, parity, slots.clone()).unwrap();
+                assert!(stretch.slots().contains(&(slots.end - 1)));
+                for (at, slot) in stretch.slots().enumerate() {
+                    assert_eq!(stretch.plane.contains(at), is_cold[2 * slot as usize + parity], "slot {slot}");
+                }
+                slots.end = stretch.first_slot;
+            }
+        }
+    }
 }

@@ -1,10 +1,11 @@
-//! Ranks to units: build the table of followers, put the escaped units in their places, then follow
-//! the ranks along all lanes at once.
+//! Ranks to units: build the table of followers, find each lane's escaped units, then follow the ranks
+//! along all lanes at once.
 //!
 //! The streams come from the disk and may be anything. Every index is checked or reduced to the size
 //! of its table, so wrong streams give `None` or wrong units, and never a panic.
 
-use super::{DICTIONARY_UNITS, ESCAPE, LANES, Numbers, Streams, escapes, zeroed};
+use super::{DICTIONARY_UNITS, ESCAPE, LANES, Numbers, Streams, escape_bits, zeroed};
+use crate::bits::simd::vectorized;
 
 /// A row of 16 for each number: its 15 followers, and a place for the rank of an escape.
 const TABLE: usize = 1 << 14;
@@ -22,11 +23,13 @@ fn follower(unit: u16, number: u16) -> u32 {
 
 pub struct Decoder {
     numbers: Box<Numbers>,
+    /// Only the rows of the dictionary in hand are read, and each call fills those afresh.
+    followers: Box<Followers>,
 }
 
 impl Decoder {
     pub fn new() -> Self {
-        Self { numbers: zeroed() }
+        Self { numbers: zeroed(), followers: zeroed() }
     }
 
     /// Fills `units`, or returns `None` if the streams are no plane of that length.
@@ -37,65 +40,92 @@ impl Decoder {
         if dictionary.len() > DICTIONARY_UNITS || streams.ranks.len() != units.len() / 2 {
             return None;
         }
-        let followers = take_followers(&mut side, dictionary)?;
-
-        let (ranks, _) = streams.ranks.as_chunks::<8>();
-        let (units, _) = units.as_chunks_mut::<16>();
-        let has_escapes = place_escaped(side, ranks, units)?;
+        take_followers(&mut side, dictionary, &mut self.followers)?;
 
         (1..).zip(dictionary).for_each(|(number, &unit)| self.numbers[usize::from(unit)] = number);
-        self.follow(&followers, &has_escapes, ranks, units);
+        let escaped = side.iter().map(|&unit| follower(unit, self.numbers[usize::from(unit)]));
+        // A step looks at the next sixteen of them, whether it needs them or not.
+        let escaped: Vec<u32> = escaped.chain([0; 16]).collect();
         dictionary.iter().for_each(|&unit| self.numbers[usize::from(unit)] = 0);
-        Some(())
-    }
 
-    /// Decodes the lanes in steps of sixteen units each. Most steps have no escape, and take a
-    /// shorter path.
-    fn follow(
-        &self,
-        followers: &Followers,
-        has_escapes: &[bool],
-        ranks: &[[u8; 8]],
-        units: &mut [[u16; 16]],
-    ) {
-        let steps = has_escapes.len();
-        let mut rows = [0; LANES];
-        for (step, &has_escapes) in has_escapes.iter().enumerate() {
-            let places: [usize; LANES] = std::array::from_fn(|lane| lane * steps + step);
-            let ranks = places.map(|place| &ranks[place]);
-            let units = units.get_disjoint_mut(places).expect("the lanes do not overlap");
-            if has_escapes {
-                self.step::<true>(followers, &mut rows, ranks, units);
-            } else {
-                self.step::<false>(followers, &mut rows, ranks, units);
-            }
+        let (ranks, _) = streams.ranks.as_chunks::<8>();
+        vectorized!(follow(&self.followers, &escaped, ranks, units.as_chunks_mut().0))
+    }
+}
+
+/// Decodes the lanes in steps of sixteen units each. A step without an escape takes a shorter path.
+/// `None` if there are more or fewer escaped units than escapes.
+#[inline(always)]
+fn follow(
+    followers: &Followers,
+    escaped: &[u32],
+    ranks: &[[u8; 8]],
+    units: &mut [[u16; 16]],
+) -> Option<()> {
+    let steps = ranks.len() / LANES;
+    // For each lane, where its next escaped unit is.
+    let (mut next, mut escapes) = ([0; LANES], 0);
+    for (next, lane) in next.iter_mut().zip(ranks.chunks(steps)) {
+        *next = escapes;
+        escapes += lane.iter().map(|ranks| escape_bits(ranks).count_ones() as usize).sum::<usize>();
+    }
+    (escapes + 16 == escaped.len()).then_some(())?;
+
+    let mut rows = [0; LANES];
+    for step in 0..steps {
+        let places: [usize; LANES] = std::array::from_fn(|lane| lane * steps + step);
+        let ranks = places.map(|place| &ranks[place]);
+        let units = units.get_disjoint_mut(places).expect("the lanes do not overlap");
+        let escapes = ranks.map(escape_bits);
+        if escapes == [0; LANES] {
+            follow_step(followers, &mut rows, ranks, &[[0; 16]; LANES], units);
+            continue;
+        }
+        let mut placed = [[0; 16]; LANES];
+        for ((placed, next), escapes) in placed.iter_mut().zip(&mut next).zip(escapes) {
+            place(escapes, escaped[*next..].first_chunk()?, placed);
+            *next += escapes.count_ones() as usize;
+        }
+        follow_step(followers, &mut rows, ranks, &placed, units);
+    }
+    Some(())
+}
+
+/// Puts the first of the `escaped` followers in the places of the `escapes`.
+#[inline(always)]
+fn place(mut escapes: u64, escaped: &[u32; 16], placed: &mut [u32; 16]) {
+    // Four at a time, as a branch for each would be mispredicted. Past the last escape, 0 is ORed in.
+    for four in escaped.as_chunks::<4>().0 {
+        for &follower in four {
+            placed[escapes.trailing_zeros() as usize / 4 % 16] |=
+                if escapes == 0 { 0 } else { follower };
+            escapes &= escapes.wrapping_sub(1);
+        }
+        if escapes == 0 {
+            break;
         }
     }
+}
 
-    /// Sixteen units of each lane. `rows` has, for each lane, the row of the unit before. The lanes
-    /// are independent, so the processor overlaps their chains of look-ups.
-    #[inline(always)]
-    fn step<const HAS_ESCAPES: bool>(
-        &self,
-        followers: &Followers,
-        rows: &mut [u32; LANES],
-        ranks: [&[u8; 8]; LANES],
-        mut units: [&mut [u16; 16]; LANES],
-    ) {
-        for byte in 0..8 {
-            for ((row, ranks), units) in rows.iter_mut().zip(ranks).zip(&mut units) {
-                let two_ranks = [ranks[byte] & 15, ranks[byte] >> 4];
-                for (unit, rank) in units[2 * byte..].iter_mut().zip(two_ranks) {
-                    let mut next = followers[(*row | u32::from(rank)) as usize % TABLE];
-                    if HAS_ESCAPES {
-                        // An escaped unit is in its place already.
-                        let escaped = follower(*unit, self.numbers[usize::from(*unit)]);
-                        let is_escape = usize::from(rank) == ESCAPE;
-                        next = std::hint::select_unpredictable(is_escape, escaped, next);
-                    }
-                    *unit = next as u16;
-                    *row = next >> 16;
-                }
+/// Sixteen units of each lane. `rows` has, for each lane, the row of the unit before. The table has 0 for
+/// an escape, and `placed` has 0 for any other rank. The lanes are independent, so the processor overlaps
+/// their chains of look-ups.
+#[inline(always)]
+fn follow_step(
+    followers: &Followers,
+    rows: &mut [u32; LANES],
+    ranks: [&[u8; 8]; LANES],
+    placed: &[[u32; 16]; LANES],
+    units: [&mut [u16; 16]; LANES],
+) {
+    for byte in 0..8 {
+        for lane in 0..LANES {
+            let two_ranks = [ranks[lane][byte] & 15, ranks[lane][byte] >> 4];
+            for (at, rank) in (2 * byte..).zip(two_ranks) {
+                let next =
+                    followers[(rows[lane] | u32::from(rank)) as usize % TABLE] | placed[lane][at];
+                units[lane][at] = next as u16;
+                rows[lane] = next >> 16;
             }
         }
     }
@@ -108,30 +138,13 @@ fn take_list<'a>(side: &mut &'a [u16]) -> Option<&'a [u16]> {
 }
 
 /// Takes the followers of each number off the front of `side`.
-fn take_followers(side: &mut &[u16], dictionary: &[u16]) -> Option<Box<Followers>> {
-    let mut followers: Box<Followers> = zeroed();
+fn take_followers(side: &mut &[u16], dictionary: &[u16], followers: &mut Followers) -> Option<()> {
     for row in &mut followers.as_chunks_mut::<16>().0[..=dictionary.len()] {
         let numbers = take_list(side).filter(|numbers| numbers.len() <= ESCAPE)?;
+        *row = [0; 16];
         for (place, &number) in row.iter_mut().zip(numbers) {
             *place = follower(*dictionary.get(usize::from(number).checked_sub(1)?)?, number);
         }
     }
-    Some(followers)
-}
-
-/// Puts each `escaped` unit where its rank is. Tells for each step whether any lane has an escape in
-/// it, or gives `None` if there are more or fewer units than escapes.
-fn place_escaped(escaped: &[u16], ranks: &[[u8; 8]], units: &mut [[u16; 16]]) -> Option<Vec<bool>> {
-    let steps = ranks.len() / LANES;
-    let mut escaped = escaped.iter();
-    let mut has_escapes = vec![false; steps];
-    for (lane_ranks, lane_units) in ranks.chunks(steps).zip(units.chunks_mut(steps)) {
-        for ((ranks, units), any) in lane_ranks.iter().zip(lane_units).zip(&mut has_escapes) {
-            for at in escapes(ranks) {
-                units[at] = *escaped.next()?;
-                *any = true;
-            }
-        }
-    }
-    escaped.next().is_none().then_some(has_escapes)
+    Some(())
 }

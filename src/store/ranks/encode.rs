@@ -1,6 +1,7 @@
 //! Units to ranks: count the pairs in a sample, list the followers, then rank every unit.
 
-use super::{DICTIONARY_UNITS, ESCAPE, LANES, Numbers, Streams, escapes, zeroed};
+use super::{DICTIONARY_UNITS, ESCAPE, LANES, Numbers, Streams, escape_bits, zeroed};
+use crate::bits::ones;
 
 /// The sample is this many pairs in a row, out of every [`SAMPLE_EVERY`] units.
 const SAMPLE_PAIRS: usize = 64;
@@ -48,7 +49,7 @@ impl Encoder {
 
         let listed = side.len();
         for (ranks, units) in ranks.as_chunks::<8>().0.iter().zip(units.as_chunks::<16>().0) {
-            escapes(ranks).for_each(|at| side.push(units[at]));
+            ones(escape_bits(ranks)).for_each(|bit| side.push(units[bit / 4]));
         }
         sample.places.iter().for_each(|&place| self.pairs[place as usize] = 0);
         sample.dictionary.iter().for_each(|&unit| self.numbers[usize::from(unit)] = 0);

@@ -25,7 +25,7 @@
 //! speed is bound by their latency. A plane is therefore cut into four equal *lanes*, each starting
 //! afresh, which are decoded side by side.
 //!
-//! Invariant: the tables of an [`Encoder`] and a [`Decoder`] are all zero between calls. Each call
+//! Invariant: the tables of an [`Encoder`], and the numbers of a [`Decoder`], are all zero between calls. Each call
 //! clears just the places that it set, which is far less work than clearing a table.
 
 mod decode;
@@ -57,13 +57,12 @@ fn zeroed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
     vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
 }
 
-/// The places, from 0 to 15, of the escapes among sixteen ranks.
+/// For each escape among sixteen ranks, the lowest bit of its half byte.
 #[inline(always)]
-fn escapes(ranks: &[u8; 8]) -> impl Iterator<Item = usize> {
-    // Leaves the lowest bit of each half byte whose four bits are all set.
+fn escape_bits(ranks: &[u8; 8]) -> u64 {
     let ranks = u64::from_le_bytes(*ranks);
     let pairs = ranks & ranks >> 2;
-    crate::bits::ones(pairs & pairs >> 1 & 0x1111_1111_1111_1111).map(|bit| bit / 4)
+    pairs & pairs >> 1 & 0x1111_1111_1111_1111
 }
 
 #[test]
