@@ -137,7 +137,9 @@ impl Cache {
 
     /// Keeps the plane of a whole stored chunk, for good or for a while.
     pub(super) fn keep(&self, class: u32, parity: usize, stretch: &Stretch) {
-        if !self.offer(class, parity, stretch) {
+        // Above the floor, a plane that is taken may be the very next to go.
+        let is_in_floor = self.resident(class).is_in_floor(2 * stretch.first_slot);
+        if !(self.offer(class, parity, stretch) && is_in_floor) {
             self.recent.keep(class, parity, &StoredPlane::Decoded(stretch.clone()));
         }
     }
