@@ -32,6 +32,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a command has only one")]
 pub enum Partizan {
     Sets {
         left: Game,

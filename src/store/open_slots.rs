@@ -149,7 +149,7 @@ fn planes_come_back_from_a_bitmap_of_open_slots_and_from_a_list() {
     let slots = 8 * TILE_SLOTS;
     // Each class has about half of what is left, but class 7 is so small that it gets another codec.
     let class_of = |slot: usize| match xxhash_rust::xxh3::xxh3_64(&slot.to_le_bytes()) {
-        _ if slot % 9001 == 0 => 7,
+        _ if slot.is_multiple_of(9001) => 7,
         hash => [0, 1, 2, 3, 4, 5, 6, 8, 9][hash.trailing_zeros().min(8) as usize],
     };
     let plane = |class| {

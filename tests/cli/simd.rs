@@ -16,7 +16,10 @@ fn levels() -> Vec<&'static str> {
     assert!(used.contains(&"baseline"));
     if !lacking.is_empty() {
         // Unlike `eprintln!`, this is shown when the test passes too.
-        writeln!(std::io::stderr(), "not tested, since this processor lacks them: {lacking:?}")
+        std::io::stderr()
+            .write_all(
+                format!("not tested, since this processor lacks them: {lacking:?}\n").as_bytes(),
+            )
             .unwrap();
     }
     used

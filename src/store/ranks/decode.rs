@@ -119,8 +119,8 @@ fn follow_step(
     units: [&mut [u16; 16]; LANES],
 ) {
     for byte in 0..8 {
-        for lane in 0..LANES {
-            let two_ranks = [ranks[lane][byte] & 15, ranks[lane][byte] >> 4];
+        for (lane, ranks) in ranks.iter().enumerate() {
+            let two_ranks = [ranks[byte] & 15, ranks[byte] >> 4];
             for (at, rank) in (2 * byte..).zip(two_ranks) {
                 let next =
                     followers[(rows[lane] | u32::from(rank)) as usize % TABLE] | placed[lane][at];
