@@ -352,7 +352,7 @@ mod tests {
         assert_eq!(kept(&[8, 40, 900], 1, 5000), [0..100, 950..1000]);
         // An odd move counts only where both planes have members.
         assert_eq!(kept(&[8, 40, 399], 1, 5000), [0..63, 950..1000]);
-        assert_eq!(kept(&[8, 40, 399], 2, 5000)[1], 501..1000);
+        assert!(kept(&[8, 40, 399], 2, 5000).into_iter().flatten().eq(501..1000));
         assert_eq!(kept(&[8, 40], 1, 0), []);
     }
 }
