@@ -51,6 +51,7 @@ def test_the_stores_use_every_codec_and_several_chunks(stores):
 
 
 @pytest.mark.parametrize("name", [*MOVES, "raw"])
+@pytest.mark.filterwarnings("ignore:this rests on heaps past 40000")
 def test_answers_agree_with_a_plain_sieve(module, stores, name):
     values = sieve(MOVES["cubes" if name == "raw" else name], BOUND)
     cold = [heap for heap, value in enumerate(values) if value == 0]
