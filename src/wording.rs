@@ -47,7 +47,7 @@ pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) 
 
 /// The date and time in UTC, as in `2026-01-31T23:59:59Z`.
 pub fn now() -> String {
-    format!("{:.0}", jiff::Timestamp::now())
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
 }
 
 /// A share as a percentage, to three significant digits: `16.5%`, `0.717%`.

@@ -4,13 +4,12 @@
 //! warning. All lengths are in pixels.
 
 use super::axis::{Axis, Scale, Tick};
-use super::canvas::{Canvas, INK, font};
+use super::canvas::Anchor::{End, Middle, Start};
+use super::canvas::{Canvas, INK, Lettering};
 use super::figure::{Figure, FigureBody, Mark, Panel, Point, Trace};
 use super::options::Size;
-use super::raster::Raster;
+use super::raster::{Colour, Raster, WHITE};
 use crate::{Error, Result, Warning, wording};
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
 
 const USUAL_WIDTH: u32 = 960;
 const HEADING_HEIGHT: u32 = 62;
@@ -47,19 +46,19 @@ const LEAST_LEFT: f64 = 92.0;
 const DOT_RADIUS: f64 = 2.75;
 const CLOUD_DOT_RADIUS: f64 = 1.25;
 
-const GREY: RGBColor = RGBColor(150, 150, 150);
-const GRID: RGBColor = RGBColor(232, 232, 232);
-const VERMILION: RGBColor = RGBColor(213, 94, 0);
+const GREY: Colour = [150, 150, 150];
+const GRID: Colour = [232, 232, 232];
+const VERMILION: Colour = [213, 94, 0];
 /// After Okabe and Ito, for readers who confuse colours.
-const TRACE_COLOURS: [RGBColor; 8] = [
-    RGBColor(0, 114, 178),
+const TRACE_COLOURS: [Colour; 8] = [
+    [0, 114, 178],
     VERMILION,
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-    RGBColor(136, 34, 85),
+    [0, 158, 115],
+    [204, 121, 167],
+    [230, 159, 0],
+    [86, 180, 233],
+    [0, 0, 0],
+    [136, 34, 85],
 ];
 
 /// The rectangle that two axes span.
@@ -105,7 +104,7 @@ impl Projection {
 /// How one trace is drawn.
 #[derive(Clone, Copy)]
 struct Style {
-    colour: RGBColor,
+    colour: Colour,
     dash: Option<f64>,
     /// Its place among the panel's traces of bars, and their number.
     bar: (usize, usize),
@@ -163,16 +162,23 @@ impl Figure {
     }
 
     /// Draws all but the cells of a raster, which each format puts in by itself.
-    pub(super) fn draw(&self, canvas: Canvas<impl DrawingBackend>) -> Result<()> {
+    pub(super) fn draw(&self) -> Result<Canvas> {
         let (width, height) = self.dimensions();
         let body_bottom = f64::from(height.saturating_sub(self.warnings_height()));
         let width = f64::from(width);
-        let centred = |text: &str, y, size, colour| {
-            canvas.fitted_text(text, (width / 2.0, y), size, 0.94 * width, colour)
+        let mut canvas = Canvas::default();
+        canvas.rectangle([(0.0, 0.0), (width, height.into())], WHITE);
+        let mut centred = |text: &str, y, height, colour| {
+            let lettering = Lettering { colour, ..Lettering::new(height, Middle) };
+            canvas.text(text, (width / 2.0, y), lettering.fitting(text, 0.94 * width));
         };
         if self.has_heading {
-            centred(&self.title, 24.0, 23.0, INK)?;
-            centred(&self.subject, 48.0, 16.0, INK)?;
+            centred(&self.title, 24.0, 23.0, INK);
+            centred(&self.subject, 48.0, 16.0, INK);
+        }
+        for (number, warning) in (0..).zip(&self.warnings) {
+            let y = body_bottom + f64::from(number * WARNING_HEIGHT + WARNING_HEIGHT / 2);
+            centred(&one_line(warning), y, 14.0, VERMILION);
         }
         match &self.body {
             FigureBody::Panels(panels) => {
@@ -186,17 +192,12 @@ impl Figure {
                 }
                 for (number, panel) in (0..).zip(panels) {
                     let top = body_top + f64::from(number) * each;
-                    canvas
-                        .panel(panel, Frame { left: 0.0, right: width, top, bottom: top + each })?;
+                    canvas.panel(panel, Frame { left: 0.0, right: width, top, bottom: top + each });
                 }
             }
-            FigureBody::Raster(raster) => canvas.raster_surroundings(raster)?,
+            FigureBody::Raster(raster) => canvas.raster_surroundings(raster),
         }
-        for (number, warning) in (0..).zip(&self.warnings) {
-            let y = body_bottom + f64::from(number * WARNING_HEIGHT + WARNING_HEIGHT / 2);
-            centred(&one_line(warning), y, 14.0, VERMILION)?;
-        }
-        canvas.finish()
+        Ok(canvas)
     }
 }
 
@@ -215,9 +216,9 @@ fn one_line(warning: &Warning) -> String {
     }
 }
 
-impl<B: DrawingBackend> Canvas<B> {
+impl Canvas {
     /// Draws a panel, with its legend and its labels, within `room`.
-    fn panel(&self, panel: &Panel, room: Frame) -> Result<()> {
+    fn panel(&mut self, panel: &Panel, room: Frame) {
         let all_points = panel.traces.iter().flat_map(|trace| &trace.points);
         let x_scale = panel.x.fit(all_points.map(|&(x, _)| x), 0.02);
         let with_heights = panel.traces.iter().filter(|trace| trace.mark != Mark::Uprights);
@@ -226,101 +227,90 @@ impl<B: DrawingBackend> Canvas<B> {
 
         let styles = styles(&panel.traces);
         let bottom = room.bottom - X_LABELS_HEIGHT;
-        let top = self.legend(&panel.traces, &styles, room)?.min(bottom - 1.0);
+        let top = self.legend(&panel.traces, &styles, room).min(bottom - 1.0);
 
         // Long labels push the y axis to the right.
         let y_ticks = y_scale.ticks(((bottom - top) / 30.0).max(2.0));
         let mut left = LEAST_LEFT;
         for tick in &y_ticks {
-            left = left.max(self.text_width(&tick.label, &font(16.0, HPos::Right))? + 44.0);
+            left = left.max(Lettering::new(16.0, End).width_of(&tick.label) + 44.0);
         }
         let frame = Frame { left, right: room.right - 44.0, top, bottom };
         let projection = Projection { frame, x_scale, y_scale };
 
         if panel.traces.is_empty() {
-            self.text("nothing to plot in this range", frame.centre(), &font(16.0, HPos::Center))?;
+            self.text(
+                "nothing to plot in this range",
+                frame.centre(),
+                Lettering::new(16.0, Middle),
+            );
         } else {
-            self.grid(&projection, &y_ticks)?;
+            self.grid(&projection, &y_ticks);
         }
-        self.line(&[(left, top), (left, bottom), (frame.right, bottom)], INK, 1.0)?;
-        self.axis_names([&panel.x.label, &panel.y.label], frame, bottom + 39.0)?;
+        self.line(&[(left, top), (left, bottom), (frame.right, bottom)], INK, 1.0);
+        self.axis_names([&panel.x.label, &panel.y.label], frame, bottom + 39.0);
         panel
             .traces
             .iter()
             .zip(styles)
-            .try_for_each(|(trace, style)| self.trace(trace, style, &projection))
+            .for_each(|(trace, style)| self.trace(trace, style, &projection))
     }
 
     /// Draws a sample and the name of each trace, in rows from the top of `room`. Gives where they end.
-    fn legend(&self, traces: &[Trace], styles: &[Style], room: Frame) -> Result<f64> {
-        let text_style = font(15.0, HPos::Left);
+    fn legend(&mut self, traces: &[Trace], styles: &[Style], room: Frame) -> f64 {
+        let text_style = Lettering::new(15.0, Start);
         let (mut x, mut y) = (LEAST_LEFT, room.top + LEGEND_HEIGHT / 2.0);
         for (trace, &style) in traces.iter().zip(styles) {
-            let width = SAMPLE_WIDTH + 6.0 + self.text_width(&trace.name, &text_style)?;
+            let width = SAMPLE_WIDTH + 6.0 + text_style.width_of(&trace.name);
             if x > LEAST_LEFT && x + width > room.right - 10.0 {
                 (x, y) = (LEAST_LEFT, y + LEGEND_ROW_HEIGHT);
             }
-            self.sample(trace.mark, style, (x, y))?;
-            self.text(&trace.name, (x + SAMPLE_WIDTH + 6.0, y), &text_style)?;
+            self.sample(trace.mark, style, (x, y));
+            self.text(&trace.name, (x + SAMPLE_WIDTH + 6.0, y), text_style);
             x += width + 20.0;
         }
-        Ok(y + LEGEND_HEIGHT / 2.0)
+        y + LEGEND_HEIGHT / 2.0
     }
 
     /// A faint line and a label for each tick.
-    fn grid(&self, projection: &Projection, y_ticks: &[Tick]) -> Result<()> {
+    fn grid(&mut self, projection: &Projection, y_ticks: &[Tick]) {
         let Frame { left, right, top, bottom } = projection.frame;
         for Tick { value, label } in projection.x_ticks() {
             let x = projection.x(value);
-            self.line(&[(x, top), (x, bottom)], GRID, 1.0)?;
-            self.line(&[(x, bottom), (x, bottom + 4.0)], INK, 1.0)?;
-            self.text(&label, (x, bottom + 16.0), &font(16.0, HPos::Center))?;
+            self.line(&[(x, top), (x, bottom)], GRID, 1.0);
+            self.line(&[(x, bottom), (x, bottom + 4.0)], INK, 1.0);
+            self.text(&label, (x, bottom + 16.0), Lettering::new(16.0, Middle));
         }
         for Tick { value, label } in y_ticks {
             let y = projection.y(*value);
-            self.line(&[(left, y), (right, y)], GRID, 1.0)?;
-            self.text(label, (left - 8.0, y), &font(16.0, HPos::Right))?;
+            self.line(&[(left, y), (right, y)], GRID, 1.0);
+            self.text(label, (left - 8.0, y), Lettering::new(16.0, End));
         }
-        Ok(())
     }
 
     /// The name of the x axis goes at the height `below`, and that of the y axis at the left edge.
-    fn axis_names(&self, [x_name, y_name]: [&str; 2], frame: Frame, below: f64) -> Result<()> {
+    fn axis_names(&mut self, [x_name, y_name]: [&str; 2], frame: Frame, below: f64) {
         let (x, y) = frame.centre();
-        let style = font(16.0, HPos::Center);
-        self.text(x_name, (x, below), &style)?;
-        // A name that is longer than a low panel gets a smaller font.
-        let shrinking =
-            (frame.bottom - frame.top + 40.0) / self.text_width(y_name, &style)?.max(1.0);
-        let style = font(16.0 * shrinking.clamp(0.1, 1.0), HPos::Center);
-        self.text(y_name, (20.0, y), &style.transform(FontTransform::Rotate270))
+        let lettering = Lettering::new(16.0, Middle);
+        self.text(x_name, (x, below), lettering);
+        let upright = Lettering { is_upright: true, ..lettering };
+        self.text(y_name, (20.0, y), upright.fitting(y_name, frame.bottom - frame.top + 40.0));
     }
 
-    fn styled_line(
-        &self,
-        points: &[Point],
-        Style { colour, dash, .. }: Style,
-        width: f64,
-    ) -> Result<()> {
-        match dash {
-            Some(dash) => self.dashed_line(points, colour, width, dash),
-            None => self.line(points, colour, width),
-        }
-    }
-
-    fn trace(&self, trace: &Trace, style: Style, projection: &Projection) -> Result<()> {
+    fn trace(&mut self, trace: &Trace, style: Style, projection: &Projection) {
         let colour = style.colour;
         let points: Vec<Point> =
             trace.points.iter().map(|&(x, y)| (projection.x(x), projection.y(y))).collect();
-        let dots = |radius| points.iter().try_for_each(|&point| self.dot(point, radius, colour));
         match trace.mark {
             Mark::Line => {
-                self.styled_line(&points, style, 1.5)?;
-                if points.len() <= MOST_DOTS_ON_A_LINE { dots(DOT_RADIUS) } else { Ok(()) }
+                self.dashed_line(&points, colour, 1.5, style.dash);
+                if points.len() <= MOST_DOTS_ON_A_LINE {
+                    self.dots(&points, DOT_RADIUS, colour);
+                }
             }
             Mark::Fit => self.line(&points, colour, 1.5),
-            Mark::Dots => dots(DOT_RADIUS),
-            Mark::Cloud => dots(CLOUD_DOT_RADIUS),
+            Mark::Dots => self.dots(&points, DOT_RADIUS, colour),
+            Mark::Cloud => self.dots(&points, CLOUD_DOT_RADIUS, colour),
             Mark::Bars => {
                 let (place, count) = (style.bar.0 as f64, style.bar.1 as f64);
                 let closest = points
@@ -329,27 +319,25 @@ impl<B: DrawingBackend> Canvas<B> {
                     .fold(WIDEST_BAR * count, f64::min);
                 let width = (0.84 * closest / count).max(1.5);
                 let floor = projection.y(0.0);
-                points.iter().try_for_each(|&(x, y)| {
+                points.iter().for_each(|&(x, y)| {
                     let left = x + width * (place - count / 2.0);
                     self.rectangle([(left, y), (left + width, floor)], colour)
                 })
             }
             Mark::Uprights => {
                 let Frame { top, bottom, .. } = projection.frame;
-                points
-                    .iter()
-                    .try_for_each(|&(x, _)| self.line(&[(x, top), (x, bottom)], colour, 0.75))
+                points.iter().for_each(|&(x, _)| self.line(&[(x, top), (x, bottom)], colour, 0.75))
             }
         }
     }
 
     /// Draws the legend's sample of a mark, rightwards from `(x, y)`.
-    fn sample(&self, mark: Mark, style: Style, (x, y): Point) -> Result<()> {
+    fn sample(&mut self, mark: Mark, style: Style, (x, y): Point) {
         let (middle, across) = (x + SAMPLE_WIDTH / 2.0, [(x, y), (x + SAMPLE_WIDTH, y)]);
         match mark {
-            Mark::Line | Mark::Fit => self.styled_line(&across, style, 2.0),
+            Mark::Line | Mark::Fit => self.dashed_line(&across, style.colour, 2.0, style.dash),
             Mark::Bars => self.line(&across, style.colour, 9.0),
-            Mark::Dots | Mark::Cloud => self.dot((middle, y), DOT_RADIUS, style.colour),
+            Mark::Dots | Mark::Cloud => self.dots(&[(middle, y)], DOT_RADIUS, style.colour),
             Mark::Uprights => {
                 self.line(&[(middle, y - 7.0), (middle, y + 7.0)], style.colour, 0.75)
             }
@@ -357,7 +345,7 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 
     /// The ticks, the border, the names of the axes and the legend of a raster.
-    fn raster_surroundings(&self, raster: &Raster) -> Result<()> {
+    fn raster_surroundings(&mut self, raster: &Raster) {
         let [left, top, side] = [RASTER_LEFT, RASTER_TOP, RASTER_SIDE].map(f64::from);
         let (right, bottom) = (left + side, top + side);
 
@@ -366,25 +354,23 @@ impl<B: DrawingBackend> Canvas<B> {
         for Tick { value, label } in ticks {
             let along = side * raster.place(value);
             let (x, y) = (left + along, bottom - along);
-            self.line(&[(x, bottom), (x, bottom + 5.0)], INK, 1.0)?;
-            self.text(&label, (x, bottom + 17.0), &font(16.0, HPos::Center))?;
-            self.line(&[(left - 5.0, y), (left, y)], INK, 1.0)?;
-            self.text(&label, (left - 9.0, y), &font(16.0, HPos::Right))?;
+            self.line(&[(x, bottom), (x, bottom + 5.0)], INK, 1.0);
+            self.text(&label, (x, bottom + 17.0), Lettering::new(16.0, Middle));
+            self.line(&[(left - 5.0, y), (left, y)], INK, 1.0);
+            self.text(&label, (left - 9.0, y), Lettering::new(16.0, End));
         }
 
         // The border lies just outside the cells, which would otherwise cover half of it.
         let [west, north, east, south] = [left - 0.5, top - 0.5, right + 0.5, bottom + 0.5];
         let border = [(west, north), (west, south), (east, south), (east, north), (west, north)];
-        self.line(&border, INK, 1.0)?;
-        self.axis_names(raster.labels, Frame { left, right, top, bottom }, bottom + 40.0)?;
+        self.line(&border, INK, 1.0);
+        self.axis_names(raster.labels, Frame { left, right, top, bottom }, bottom + 40.0);
 
-        for (row, (label, [red, green, blue])) in (0..).zip(raster.legend()) {
+        for (row, (label, colour)) in (0..).zip(raster.legend()) {
             let y = top + 12.0 + 26.0 * f64::from(row);
-            // Short thick lines make a grey square, and the colour's square inside it.
-            self.line(&[(right + 15.0, y), (right + 35.0, y)], GREY, 22.0)?;
-            self.line(&[(right + 16.0, y), (right + 34.0, y)], RGBColor(red, green, blue), 20.0)?;
-            self.text(&label, (right + 42.0, y), &font(15.0, HPos::Left))?;
+            self.rectangle([(right + 14.0, y - 11.0), (right + 36.0, y + 11.0)], GREY);
+            self.rectangle([(right + 15.0, y - 10.0), (right + 35.0, y + 10.0)], colour);
+            self.text(&label, (right + 42.0, y), Lettering::new(15.0, Start));
         }
-        Ok(())
     }
 }

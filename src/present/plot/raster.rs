@@ -4,13 +4,14 @@
 //! 3, the cell at `(6, 9)` stands for x from 6 to 8 and y from 9 to 11.
 
 use crate::wording;
+use resvg::tiny_skia::{ColorU8, Pixmap};
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
 /// The most cells on a side: the dots that a PNG has there.
 const MOST_CELLS: u64 = 1440;
-const WHITE: Colour = [255; 3];
+pub const WHITE: Colour = [255; 3];
 const DARK_BLUE: Colour = [0, 62, 110];
 const ORANGE: Colour = [255, 96, 64];
 /// Five stops of the viridis scale (van der Walt and Smith), whose lightness rises evenly.
@@ -135,13 +136,17 @@ impl Raster {
         }
     }
 
-    /// The colours of a picture with `dots` on a side, as rows from the top.
-    pub(super) fn picture(&self, dots: usize) -> Vec<u8> {
+    /// A picture with `dots` on a side.
+    pub(super) fn picture(&self, dots: usize) -> Pixmap {
         let largest = self.largest();
         let cell_under = |dot: usize| dot * self.side() / dots;
         let row = |y| (0..dots).map(move |x| cell_under(x) * self.side() + cell_under(y));
-        let indices = (0..dots).rev().flat_map(row);
-        indices.flat_map(|index| self.colour(self.values[index], largest)).collect()
+        let mut picture = Pixmap::new(dots as u32, dots as u32).expect("a board has a cell");
+        for (dot, index) in picture.pixels_mut().iter_mut().zip((0..dots).rev().flat_map(row)) {
+            let [red, green, blue] = self.colour(self.values[index], largest);
+            *dot = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
+        }
+        picture
     }
 
     /// Up to nine evenly spaced values, from the largest down: their labels and colours.
