@@ -1,7 +1,7 @@
 //! The engine beside the reference solver, and queries of a store. `scripts/bench.sh` times whole
 //! processes instead.
 
-use coldheap::{Game, Run, Store, reference};
+use coldheap::{Control, Game, Run, Store, reference};
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
@@ -25,7 +25,9 @@ fn solve(criterion: &mut Criterion) {
     for (name, nim, bound) in [("cold", false, COLD_BOUND), ("nim", true, NIM_BOUND)] {
         let run = Run::new(Game::fibonacci()).to(bound).nim(nim);
         group.throughput(Throughput::Elements(bound + 1));
-        for (threads, run) in [("one-thread", run.clone().threads(1)), ("all-threads", run)] {
+        for (threads, run) in
+            [("one-thread", run.clone().control(&Control::new().threads(1))), ("all-threads", run)]
+        {
             group.bench_function(BenchmarkId::new(format!("{name}-{threads}"), bound), |bencher| {
                 bencher.iter(|| run.in_memory().unwrap());
             });

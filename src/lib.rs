@@ -22,6 +22,7 @@
 //! |---|---|
 //! | read many heaps or nim-values | [`Store::cold_batches`], [`Store::nim_batches`] |
 //! | ask about many heaps at once | [`Store::are_cold`], [`Store::counts`], [`Store::terms`] |
+//! | ask about any heap, in any way of play | [`Solver`] |
 //! | find a winning move | [`Store::winning_move`] |
 //! | foresee a run's disk, memory and time | [`Run::estimate`] |
 //! | prove a store right, or mend it | [`verify`], [`Store::repair`] |
@@ -36,39 +37,36 @@
 // Without the command line, the code that only it calls is left unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod bits;
-pub mod claims;
+mod analysis;
+mod answer;
+mod base;
+mod boards;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod error;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
 mod game;
 mod input;
-mod partizan;
-pub mod periods;
 mod present;
 pub mod reference;
 mod run;
-mod sequences;
 mod sieve;
-mod solution;
-pub mod stats;
 mod store;
-mod two_heap;
 pub mod verify;
-mod wording;
-mod work;
 
-pub use error::{Cause, Error, ErrorKind, Resource, Result};
+pub use analysis::{claims, stats};
+pub use answer::{Solution, Solver, periods};
+pub use base::error::{Cause, Error, ErrorKind, Resource, Result};
+pub use base::track::Track;
+#[doc(hidden)]
+pub use base::work::memory::machine_memory;
+pub use base::work::{Activity, Control, Progress, Shard};
 pub use game::{Game, Play, Seed, Warning};
 pub use input::files::Note;
-pub use run::{Ending, Estimate, Progress, Repair, Run};
-pub use store::{Overview, Running, Store, WinningMove};
-pub use work::memory::machine_memory;
-pub use work::{Activity, Control, Shard, Step};
+pub use run::{Ending, Estimate, Repair, Run};
+pub use store::{Overview, Store, WinningMove};
 
 /// Plots of a store, as SVG, PDF, PNG or CSV. They need the feature `plots`.
 #[cfg(feature = "plots")]

@@ -1,8 +1,8 @@
-//! Holds the imports to the table of layers in `docs/architecture.md`.
+//! Holds the source to the layout that `docs/architecture.md` describes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::read_to_string;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn is_in_a_name(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_'
@@ -42,10 +42,50 @@ fn every_form_of_import_is_seen() {
     assert_eq!(used_from_the_root(code, 2), ["a", "B", "d", "F", "g"]);
 }
 
+/// Each Rust file under `src`, by its path from there, with its text.
+fn sources() -> Vec<(PathBuf, String)> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut paths, mut files) = (vec![source.clone()], Vec::new());
+    while let Some(path) = paths.pop() {
+        paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+        if path.extension().is_some_and(|ending| ending == "rs") {
+            files
+                .push((path.strip_prefix(&source).unwrap().into(), read_to_string(&path).unwrap()));
+        }
+    }
+    assert!(files.len() > 100);
+    files
+}
+
+fn is_for_tests(path: &Path) -> bool {
+    path.with_extension("").iter().any(|part| part == "tests" || part == "fuzz")
+}
+
+/// The same without tests and comments.
+fn product_code() -> BTreeMap<PathBuf, String> {
+    let code_of = |text: &str| {
+        let lines = text.lines().take_while(|line| *line != "mod tests {");
+        Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n")
+    };
+    let files = sources().into_iter().filter(|(path, _)| !is_for_tests(path));
+    files.map(|(path, text)| (path, code_of(&text))).collect()
+}
+
+/// For each name that `code` passes on, the first module of its path.
+fn passed_on(code: &str) -> HashMap<&str, &str> {
+    let mut modules = HashMap::new();
+    for import in code.split("use ").skip(1) {
+        let mut names = import.split(';').next().unwrap().split(|c| !is_in_a_name(c));
+        let module = names.next().unwrap();
+        modules.extend(names.filter(|name| !name.is_empty()).map(|name| (name, module)));
+    }
+    modules
+}
+
 #[test]
-fn each_module_imports_only_from_lower_layers() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = read_to_string(root.join("docs/architecture.md")).unwrap();
+fn each_folder_imports_only_from_lower_layers() {
+    let page =
+        read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/architecture.md")).unwrap();
     let mut layers = HashMap::new();
     for cells in page.lines().map(|line| Vec::from_iter(line.split('|').map(str::trim))) {
         if let Some(layer) = cells.get(1).and_then(|cell| cell.parse::<u8>().ok()) {
@@ -53,55 +93,59 @@ fn each_module_imports_only_from_lower_layers() {
             layers.extend(names.map(|name| (name.split(['/', '.']).next().unwrap(), layer)));
         }
     }
-    // The root's public names stand for their modules.
-    let library = read_to_string(root.join("src/lib.rs")).unwrap();
-    let mut exported = HashMap::from([("plots", "present")]);
-    for export in library.split("\npub use ").skip(1) {
-        let mut names = export.split(';').next().unwrap().split(|c| !is_in_a_name(c));
-        let module = names.next().unwrap();
-        exported.extend(names.filter(|name| !name.is_empty()).map(|name| (name, module)));
-    }
-    assert_eq!([exported["Progress"], exported["Note"]], ["run", "input"]);
-
-    let (mut paths, mut imports) = (vec![root.join("src")], 0);
-    while let Some(path) = paths.pop() {
-        paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
-        let inside = path.strip_prefix(root.join("src")).unwrap().with_extension("");
-        let module = inside.iter().next().unwrap_or_default().to_str().unwrap();
-        let exempt = ["lib", "main", "fuzz"].contains(&module)
-            || inside.to_str().unwrap().ends_with("tests");
-        let Some(text) = read_to_string(&path).ok().filter(|_| !exempt) else { continue };
-        let is_before_tests = |line: &&str| !matches!(*line, "#[test]" | "mod tests {");
-        let lines = text.lines().take_while(is_before_tests);
-        let code =
-            Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n");
-        let depth = inside.iter().filter(|part| *part != "mod").count();
-        for name in used_from_the_root(&code, depth) {
-            let used = *exported.get(name).unwrap_or(&name);
-            if used != module && !["", "MAX_BOUND"].contains(&name) {
-                assert!(
-                    layers.get(used).is_some_and(|layer| *layer < layers[module]),
-                    "{} imports {name}",
-                    path.display()
-                );
-                imports += 1;
-            }
+    let files = product_code();
+    let exported = passed_on(&files[Path::new("lib.rs")]);
+    assert_eq!([exported["Progress"], exported["Note"]], ["base", "input"]);
+    for (path, code) in files.iter().filter(|(path, _)| path.iter().count() > 1) {
+        let folder = path.iter().next().unwrap().to_str().unwrap();
+        let depth = path.iter().filter(|part| *part != "mod.rs").count();
+        for name in used_from_the_root(code, depth) {
+            let used =
+                if layers.contains_key(name) { name } else { exported.get(name).unwrap_or(&name) };
+            let is_lower = layers.get(used).is_some_and(|layer| *layer < layers[folder]);
+            let is_allowed = is_lower || used == folder || ["", "MAX_BOUND"].contains(&name);
+            assert!(is_allowed, "{} imports {name}", path.display());
         }
     }
-    assert!(imports > 100);
+}
+
+#[test]
+fn the_files_of_a_folder_import_each_other_in_no_circle() {
+    let files = product_code();
+    let mut imports: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    for (path, code) in files.iter().filter(|(path, _)| !path.ends_with("mod.rs")) {
+        let exported = files.get(&path.with_file_name("mod.rs")).map(|code| passed_on(code));
+        let file_of = |name: &str| {
+            let module = exported.as_ref().and_then(|names| names.get(name).copied());
+            path.with_file_name(format!("{}.rs", module.unwrap_or(name)))
+        };
+        imports.insert(
+            path,
+            code.split("super::").skip(1).flat_map(first_names).map(file_of).collect(),
+        );
+    }
+    assert!(imports[Path::new("sieve/guess.rs")].contains(&"sieve/chunk.rs".into()));
+    // Take away the files that import none of those left, until only circles remain.
+    loop {
+        let left: Vec<&Path> = imports.keys().copied().collect();
+        imports.retain(|_, used| used.iter().any(|file| left.contains(&file.as_path())));
+        if imports.len() == left.len() {
+            break assert!(left.is_empty(), "a circle is among {left:?}");
+        }
+    }
+}
+
+#[test]
+fn a_test_stands_in_a_module_called_tests() {
+    for (path, text) in sources().into_iter().filter(|(path, _)| !is_for_tests(path)) {
+        let before_that = text.split("\nmod tests {").next().unwrap();
+        assert!(!before_that.contains("#[test]"), "{}", path.display());
+    }
 }
 
 #[test]
 fn only_the_command_line_prints_or_names_flags_and_commands() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let (mut paths, mut files) = (vec![source.clone()], 0);
-    while let Some(path) = paths.pop() {
-        if path == source.join("cli") || path.extension().is_some_and(|ending| ending != "rs") {
-            continue;
-        }
-        paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
-        let Ok(text) = read_to_string(&path) else { continue };
-        files += 1;
+    for (path, text) in sources().into_iter().filter(|(path, _)| !path.starts_with("cli")) {
         for line in text.lines() {
             let names_a_flag =
                 line.split("--").skip(1).any(|rest| rest.starts_with(char::is_lowercase));
@@ -113,5 +157,4 @@ fn only_the_command_line_prints_or_names_flags_and_commands() {
             );
         }
     }
-    assert!(files > 100);
 }

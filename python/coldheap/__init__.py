@@ -17,6 +17,7 @@ inclusive. Integers may be Python's, NumPy's or Sage's.
 
 from ._engine import VERSION as __version__
 from ._errors import BoundError, Error, InputError, LimitError, StoreError, TooLargeError
+from ._game import Game
 from ._plot import Plot
 from ._solve import Period, cold, nim, period, run
 from ._store import Store
@@ -24,6 +25,7 @@ from ._store import Store
 __all__ = [
     "BoundError",
     "Error",
+    "Game",
     "InputError",
     "LimitError",
     "Period",

@@ -93,7 +93,7 @@ def folder_of(path: PathLike) -> Path:
     return Path(path).expanduser().absolute()
 
 
-def game_of(game: GameLike, last_heap: int) -> _engine.Game:
+def game_of(game: GameLike, last_heap: int, stacklevel: int = 3) -> _engine.Game:
     """The game. What a user should know of its results up to `last_heap` becomes a warning."""
     if isinstance(game, str):
         parsed = _engine.Game.from_text(game)
@@ -102,5 +102,5 @@ def game_of(game: GameLike, last_heap: int) -> _engine.Game:
     else:
         raise TypeError(f"{game!r} is no game; give a string such as 'squares', or a list of moves")
     for note in [*parsed.notes, *parsed.warnings(last_heap)]:
-        warnings.warn(note, stacklevel=3)
+        warnings.warn(note, stacklevel=stacklevel)
     return parsed

@@ -17,12 +17,13 @@ from numpy.typing import NDArray
 from . import _engine
 from ._arguments import GameLike, PathLike, folder_of, game_of, natural, natural_or_none
 from ._errors import LimitError
+from ._game import Game, solver_of
 from ._resources import Resources
 from ._store import Store
 
 
 def cold(
-    game: GameLike,
+    game: Game | GameLike,
     bound: SupportsIndex,
     *,
     threads: SupportsIndex | None = None,
@@ -36,11 +37,11 @@ def cold(
     """
     last = natural(bound, "the bound")
     with Resources(threads, memory, progress).settings() as settings:
-        return _engine.cold(game_of(game, last), last, settings)
+        return solver_of(game, last).cold(last, settings)
 
 
 def nim(
-    game: GameLike,
+    game: Game | GameLike,
     bound: SupportsIndex,
     *,
     threads: SupportsIndex | None = None,
@@ -54,7 +55,7 @@ def nim(
     """
     last = natural(bound, "the bound")
     with Resources(threads, memory, progress).settings() as settings:
-        return _engine.nim(game_of(game, last), last, settings)
+        return solver_of(game, last).nim(last, settings)
 
 
 def run(

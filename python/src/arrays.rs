@@ -1,7 +1,7 @@
 //! Whole ranges of results as vectors. One that cannot fit is refused before it is made.
 
 use crate::call::{Failure, Result};
-use coldheap::{Activity, Control, Store};
+use coldheap::{Activity, Control, Solution};
 use std::ops::RangeInclusive;
 
 /// An array must leave this part of the machine's memory to the engine, Python and the system.
@@ -28,15 +28,21 @@ fn with_room_for<T>(length: u64) -> Result<Vec<T>> {
     reserved.map(|()| vector).map_err(|_| Failure::TooLarge(length * size_of::<T>() as u64))
 }
 
-pub fn cold(store: &Store, heaps: RangeInclusive<u64>, control: &Control) -> Result<Vec<u64>> {
-    let (first, last) = heaps.clone().into_inner();
-    let up_to_last = store.count(last)? + 1;
+pub fn cold(
+    solution: &Solution,
+    heaps: RangeInclusive<u64>,
+    control: &Control,
+) -> Result<Vec<u64>> {
+    let (first, last) = heaps.into_inner();
+    let cold_up_to =
+        |heap| Ok::<_, Failure>(solution.count(heap)? + u64::from(solution.is_cold(0)?));
+    let up_to_last = cold_up_to(last)?;
     if first > last {
         return Ok(Vec::new());
     }
-    let under_first = if first == 0 { 0 } else { store.count(first - 1)? + 1 };
+    let under_first = if first == 0 { 0 } else { cold_up_to(first - 1)? };
     let mut cold = with_room_for(up_to_last.saturating_sub(under_first))?;
-    for batch in store.cold_batches(heaps)? {
+    for batch in solution.cold_batches(first..last + 1)? {
         cold.extend(batch?);
         let reached = cold.last().map_or(0, |heap| heap - first);
         control.report(Activity::Reading, reached, last - first)?;
@@ -44,13 +50,18 @@ pub fn cold(store: &Store, heaps: RangeInclusive<u64>, control: &Control) -> Res
     Ok(cold)
 }
 
-pub fn nim(store: &Store, heaps: RangeInclusive<u64>, control: &Control) -> Result<Vec<u32>> {
-    let batches = store.nim_batches(heaps.clone())?;
-    let length = (heaps.end() + 1).saturating_sub(*heaps.start());
-    let mut values = with_room_for(length)?;
+pub fn nim(solution: &Solution, heaps: RangeInclusive<u64>, control: &Control) -> Result<Vec<u32>> {
+    let end = heaps.end().saturating_add(1);
+    let heaps = end.min(*heaps.start())..end;
+    let batches = solution.nim_batches(heaps.clone())?;
+    let mut values = with_room_for(end - heaps.start)?;
     for batch in batches {
-        values.extend(batch?);
-        control.report(Activity::Reading, values.len() as u64, length)?;
+        let batch = batch?;
+        if batch.iter().fold(0, |bits, value| bits | value) > u32::MAX.into() {
+            return Err(Failure::TooLarge(8 * (end - heaps.start)));
+        }
+        values.extend(batch.into_iter().map(|value| value as u32));
+        control.report(Activity::Reading, values.len() as u64, end - heaps.start)?;
     }
     Ok(values)
 }

@@ -3,7 +3,7 @@
 //! Python handles signals only on its main thread, and only while that holds the lock. So a long call
 //! works on another thread, while the caller's wakes now and then to show progress and look for Ctrl-C.
 
-use coldheap::{Activity, Control, Step};
+use coldheap::{Control, Progress};
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -128,16 +128,8 @@ impl Settings {
         self.memory.into_iter().fold(control, Control::memory)
     }
 
-    fn show(&self, py: Python, step: Option<Step>) -> PyResult<()> {
-        let Some(Step { activity, done, total, .. }) = step else { return Ok(()) };
-        let name = match activity {
-            Activity::SolvingOutcomes => "cold heaps",
-            Activity::SolvingNimValues => "nim-values",
-            Activity::Reading => "reading",
-            Activity::SeekingPeriod => "seeking the period",
-            Activity::WaitingForLock => "waiting for the store's lock",
-            _ => "working",
-        };
-        self.show_progress.call1(py, (name, done, total)).map(drop)
+    fn show(&self, py: Python, step: Option<Progress>) -> PyResult<()> {
+        let Some(Progress { activity, done, total, .. }) = step else { return Ok(()) };
+        self.show_progress.call1(py, (activity.to_string(), done, total)).map(drop)
     }
 }

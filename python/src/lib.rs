@@ -39,7 +39,7 @@ mod _engine {
         call::Settings,
         command,
         plot::{Drawing, plot},
-        solve::{Game, cold, nim, period, run},
+        solve::{Game, Solver, period, run},
         store::{Store, require_room_for_questions},
     };
 

@@ -1,15 +1,15 @@
 //! Games, and the calls that solve them.
 
 use crate::arrays;
-use crate::call::{Result, Settings, briefly, json};
+use crate::call::{Settings, briefly, json};
 use crate::store::Store;
 use coldheap::claims::PeriodClaim;
-use coldheap::{Control, Run};
+use coldheap::{Run, Track};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
-/// Each trial bound of [`cold`] is this many times the one before.
+/// Each trial bound of `Solver::cold` is this many times the one before.
 const TRIAL_GROWTH: u64 = 4;
 
 #[pyclass(frozen, module = "coldheap._engine")]
@@ -49,13 +49,87 @@ impl From<coldheap::Game> for Game {
     }
 }
 
-impl Game {
-    fn run(&self, bound: u64, nim: bool, control: &Control) -> Run {
-        Run::new(self.game.clone()).to(bound).nim(nim).control(control)
+/// A game in a way of play, with the results that it was last asked for.
+#[pyclass(frozen, module = "coldheap._engine")]
+pub struct Solver(coldheap::Solver);
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(py: Python, game: &Game, play: &str, reads_default_store: bool) -> PyResult<Self> {
+        let play = briefly(py, || Ok(play.parse()?))?;
+        let solver = coldheap::Solver::new(game.game.clone()).play(play);
+        Ok(Self(if reads_default_store { solver.default_store() } else { solver }))
     }
 
-    fn in_memory(&self, bound: u64, nim: bool, control: &Control) -> Result<coldheap::Store> {
-        Ok(self.run(bound, nim, control).in_memory()?)
+    fn is_cold(&self, py: Python, heap: u64, settings: &Settings) -> PyResult<bool> {
+        settings.watching(py, |control| {
+            Ok(self.0.to_heap(Track::Cold, heap, control)?.is_cold(heap)?)
+        })
+    }
+
+    fn count(&self, py: Python, heap: u64, settings: &Settings) -> PyResult<u64> {
+        settings
+            .watching(py, |control| Ok(self.0.to_heap(Track::Cold, heap, control)?.count(heap)?))
+    }
+
+    fn value(&self, py: Python, heap: u64, settings: &Settings) -> PyResult<u64> {
+        settings.watching(py, |control| {
+            Ok(self.0.to_heap(Track::Nim, heap, control)?.nim_value(heap)?)
+        })
+    }
+
+    fn term(&self, py: Python, n: u64, settings: &Settings) -> PyResult<u64> {
+        settings.watching(py, |control| Ok(self.0.to_term(n, control)?.term(n)?))
+    }
+
+    fn winning_move(&self, py: Python, heaps: Vec<u64>, settings: &Settings) -> PyResult<String> {
+        settings.watching(py, |control| {
+            Ok(json(&self.0.to_sum(&heaps, control)?.winning_move(&heaps)?))
+        })
+    }
+
+    fn cold<'py>(
+        &self,
+        py: Python<'py>,
+        bound: u64,
+        settings: &Settings,
+    ) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        let heaps = settings.watching(py, |control| {
+            arrays::require_room_for::<u64>(self.0.game().fewest_cold_heaps(bound))?;
+            // Their true number is known only once they are found. So where there might be too many, lower
+            // bounds are tried first.
+            let most_heaps = arrays::most_bytes() / size_of::<u64>() as u64;
+            let lower =
+                std::iter::successors(Some(bound / TRIAL_GROWTH), |it| Some(it / TRIAL_GROWTH));
+            let trials: Vec<u64> = lower.take_while(|&trial| trial > most_heaps).collect();
+            if !trials.is_empty() {
+                Run::new(self.0.game().clone())
+                    .to(bound)
+                    .control(control)
+                    .require_room_in_memory()?;
+            }
+            for &trial in trials.iter().rev() {
+                let count = self.0.to_heap(Track::Cold, trial, control)?.count(trial)?;
+                arrays::require_room_for::<u64>(count)?;
+            }
+            arrays::cold(&self.0.to_heap(Track::Cold, bound, control)?, 0..=bound, control)
+        });
+        Ok(heaps?.into_pyarray(py))
+    }
+
+    fn nim<'py>(
+        &self,
+        py: Python<'py>,
+        bound: u64,
+        settings: &Settings,
+    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let values = settings.watching(py, |control| {
+            // If they cannot fit, that is said before they are solved.
+            arrays::require_room_for::<u32>(bound.saturating_add(1))?;
+            arrays::nim(&self.0.to_heap(Track::Nim, bound, control)?, 0..=bound, control)
+        });
+        Ok(values?.into_pyarray(py))
     }
 }
 
@@ -69,51 +143,13 @@ pub fn run(
     settings: &Settings,
 ) -> PyResult<Store> {
     let solved = settings.watching(py, |control| {
-        let Some(folder) = &folder else { return game.in_memory(bound, nim, control) };
-        let run = game.run(bound, nim, control);
+        let run = Run::new(game.game.clone()).to(bound).nim(nim).control(control);
+        let Some(folder) = &folder else { return Ok(run.in_memory()?) };
         run.require_room(folder)?;
         run.in_folder(folder)?;
         Ok(coldheap::Store::open(folder)?)
     });
     solved.map(Store)
-}
-
-#[pyfunction]
-pub fn cold<'py>(
-    py: Python<'py>,
-    game: &Game,
-    bound: u64,
-    settings: &Settings,
-) -> PyResult<Bound<'py, PyArray1<u64>>> {
-    let heaps = settings.watching(py, |control| {
-        arrays::require_room_for::<u64>(game.game.fewest_cold_heaps(bound))?;
-        game.run(bound, false, control).require_room_in_memory()?;
-        // Their true number is known only once they are found. So where there might be too many, lower
-        // bounds are tried first.
-        let most_heaps = arrays::most_bytes() / size_of::<u64>() as u64;
-        let lower = std::iter::successors(Some(bound / TRIAL_GROWTH), |it| Some(it / TRIAL_GROWTH));
-        let trials: Vec<u64> = lower.take_while(|&trial| trial > most_heaps).collect();
-        for &trial in trials.iter().rev() {
-            arrays::require_room_for::<u64>(game.in_memory(trial, false, control)?.count(trial)?)?;
-        }
-        arrays::cold(&game.in_memory(bound, false, control)?, 0..=bound, control)
-    });
-    Ok(heaps?.into_pyarray(py))
-}
-
-#[pyfunction]
-pub fn nim<'py>(
-    py: Python<'py>,
-    game: &Game,
-    bound: u64,
-    settings: &Settings,
-) -> PyResult<Bound<'py, PyArray1<u32>>> {
-    let values = settings.watching(py, |control| {
-        // If they cannot fit, that is said before they are solved.
-        arrays::require_room_for::<u32>(bound.saturating_add(1))?;
-        arrays::nim(&game.in_memory(bound, true, control)?, 0..=bound, control)
-    });
-    Ok(values?.into_pyarray(py))
 }
 
 #[pyfunction]

@@ -114,7 +114,8 @@ impl Store {
     }
 
     fn cold<'py>(&self, py: Python<'py>, lo: u64, hi: u64, settings: &Settings) -> Array<'py, u64> {
-        let heaps = settings.watching(py, |control| arrays::cold(&self.0, lo..=hi, control))?;
+        let heaps = settings
+            .watching(py, |control| arrays::cold(&self.0.clone().into(), lo..=hi, control))?;
         Ok(heaps.into_pyarray(py))
     }
 
@@ -125,7 +126,8 @@ impl Store {
         hi: u64,
         settings: &Settings,
     ) -> Array<'py, u32> {
-        let values = settings.watching(py, |control| arrays::nim(&self.0, lo..=hi, control))?;
+        let values = settings
+            .watching(py, |control| arrays::nim(&self.0.clone().into(), lo..=hi, control))?;
         Ok(values.into_pyarray(py))
     }
 }

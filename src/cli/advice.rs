@@ -1,8 +1,8 @@
 //! The library's remedies as flags and commands.
 
 use crate::Error;
-use crate::error::{Remedy, Setting};
-use crate::wording::typed;
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::typed;
 
 /// The message of an error, for a user of the command line.
 pub fn message(error: &Error) -> String {
@@ -18,8 +18,14 @@ pub fn remedy(remedy: &Remedy) -> String {
         Remedy::Give(what, setting, example) => {
             format!("give {what}, as in {} {example}", flag(*setting))
         }
-        Remedy::Extend { store, nim, to } => {
-            let (nim, store) = (if *nim { " --nim" } else { "" }, path_word(store));
+        Remedy::TurnOn(setting) => format!("add {} to {setting}", flag(*setting)),
+        Remedy::Instead { words, operation, switch } => {
+            let switch = switch.map(|setting| format!(" {}", flag(setting))).unwrap_or_default();
+            format!("{words} with `coldheap {operation}{switch}`")
+        }
+        Remedy::Extend { store, track, to } => {
+            let (nim, store) =
+                (if *track == crate::Track::Nim { " --nim" } else { "" }, path_word(store));
             match to {
                 Some(to) => format!(
                     "extend it with `coldheap run{nim} --to {} --store {store}`",
@@ -43,48 +49,12 @@ pub fn remedy(remedy: &Remedy) -> String {
             )
         }
         Remedy::MakeStore => "make a store with `coldheap run --to N --store DIR`".into(),
-        Remedy::Force => "add --force to start anyway".into(),
-        Remedy::TabulateDigits => "use `coldheap stats` for more".into(),
-        Remedy::FindPeriod => "see `coldheap check period`".into(),
-        Remedy::ListColdPositions => "list its cold positions with `coldheap pairs`".into(),
-        Remedy::CheckColdPositions => {
-            "weigh claims about cold positions with `coldheap pairs --check`".into()
-        }
-        Remedy::ProveRowPeriods => "prove periods with `coldheap grid wythoff --periods`".into(),
-        Remedy::PlayOneHeap => "give it as --game to `coldheap run`, `export` and the rest".into(),
-        Remedy::ListGames => "see `coldheap games`".into(),
         Remedy::Words(words) => words.clone(),
     }
 }
 
-fn flag(setting: Setting) -> &'static str {
-    match setting {
-        Setting::Game => "--game",
-        Setting::Play => "--play",
-        Setting::Store => "--store",
-        Setting::Bound => "--to",
-        Setting::FirstHeap => "--from",
-        Setting::Terms => "--terms",
-        Setting::Threads => "--threads",
-        Setting::Memory => "--memory",
-        Setting::MaxDisk => "--max-disk",
-        Setting::NimValue => "--value",
-        Setting::Format => "--format",
-        Setting::Modulus => "--modulus",
-        Setting::Residue => "--residue",
-        Setting::Rows => "--by",
-        Setting::Moduli => "--moduli",
-        Setting::DigitBases => "--digits",
-        Setting::DigitPlaces => "--places",
-        Setting::Frequency => "--frequency",
-        Setting::MaxOrder => "--max-order",
-        Setting::PeriodLimit => "--limit",
-        Setting::LargestMove => "--max-move",
-        Setting::SetSize => "--size",
-        Setting::Top => "--top",
-        Setting::RowPeriods => "--periods",
-        Setting::Shard => "--shard",
-    }
+fn flag(setting: Setting) -> String {
+    format!("--{}", setting.key.replace('_', "-"))
 }
 
 /// A word as a shell must be given it.

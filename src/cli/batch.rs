@@ -5,9 +5,10 @@ use super::output::{note, print_object, warn_of};
 use super::progress::Meter;
 use super::signals::Stop;
 use super::{Common, advice, exit, run};
+use crate::analysis::stats::StoreSummary;
+use crate::base::wording;
 use crate::run::{Batch, BatchEntry};
-use crate::stats::StoreSummary;
-use crate::{Error, Overview, Result, Shard, Store, wording};
+use crate::{Error, Overview, Result, Shard, Store};
 use serde::Serialize;
 use std::path::Path;
 use std::sync::atomic::Ordering;
@@ -52,7 +53,7 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
         // The allocator would keep the last game's pages for a while, on top of this one's.
         mimalloc::collect(true);
         Meter::new(common.quiet).log(format!("the turn of {game}"));
-        let run = limited(arguments.configured(game, common).stop_flag(stop.flag.clone()));
+        let run = limited(arguments.configured(game, common, &stop));
         arguments.carry_out(&run, &entry.folder, common).inspect_err(|error| tell_of(entry, error))
     });
 

@@ -4,8 +4,8 @@ use super::output::{note, print, print_object, require_stdout, stream};
 use super::picture::{FigureOptions, Picture};
 use super::stats::TableFormat;
 use super::{Common, advice, exit};
+use crate::analysis::stats::StoreSummary;
 use crate::present::{comparison, plot};
-use crate::stats::StoreSummary;
 use crate::{Cause, Error, Result};
 use std::path::PathBuf;
 
@@ -30,7 +30,7 @@ pub struct Arguments {
 }
 
 #[derive(serde::Serialize)]
-struct Comparison<'a> {
+struct Compared<'a> {
     games: &'a [StoreSummary],
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
@@ -70,7 +70,7 @@ impl Arguments {
         }
         if common.json {
             let file = self.output.map(|path| path.display().to_string());
-            print_object(&Comparison { games: &games, file })?;
+            print_object(&Compared { games: &games, file })?;
         } else if is_csv {
             stream(|out| comparison::write_csv(&games, out))?;
         } else {

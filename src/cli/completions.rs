@@ -2,9 +2,10 @@
 
 use super::output::answer;
 use super::{Cli, Common, exit};
+use crate::Result;
+use crate::answer::sequences::{NAMES, oeis};
+use crate::boards::two_heap;
 use crate::game::FAMILIES;
-use crate::sequences::{NAMES, oeis};
-use crate::{Result, two_heap};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, CommandFactory};
 

@@ -12,9 +12,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use tempfile::TempPath;
 
-/// Linux follows no more symbolic links than this.
-const MOST_LINKS: usize = 40;
-
 /// The draft that is being written. Dropping it removes the file.
 static DRAFT: Mutex<Option<TempPath>> = Mutex::new(None);
 
@@ -29,7 +26,7 @@ enum Place {
     Stdout,
     Stderr,
     /// A pipe, a device, or a descriptor such as `/dev/fd/3`: added to, and never cut short.
-    Stream,
+    InPlace,
     /// An ordinary file, which may not exist yet, by its path without links.
     File(PathBuf),
 }
@@ -77,8 +74,10 @@ impl Destination {
         match &self.place {
             Place::Stdout => output::stream(fill),
             Place::Stderr => self.buffered(io::stderr(), fill),
-            Place::Stream => self
-                .buffered(OpenOptions::new().append(true).open(&self.name).map_err(failed)?, fill),
+            Place::InPlace => {
+                let opened = OpenOptions::new().append(true).open(&self.name);
+                self.buffered(opened.map_err(failed)?, fill)
+            }
             Place::File(path) => {
                 static CAUGHT: OnceLock<Result<()>> = OnceLock::new();
                 CAUGHT.get_or_init(|| signals::before_ending(discard_draft)).clone()?;
@@ -112,36 +111,45 @@ fn unwritten(name: &Path, error: io::Error) -> Error {
     Error::io(format!("write {}", name.display()), error)
 }
 
-/// Follows symbolic links one at a time, since the last may lead to no file yet, and one on the way
-/// may be a descriptor: `/dev/stdout` leads through `/dev/fd/1` to whatever the shell opened.
 fn locate(name: &Path) -> io::Result<Place> {
-    if name.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(io::ErrorKind::IsADirectory.into());
+    let path = std::path::absolute(name)?;
+    let (folder, file_name) = (path.parent().zip(path.file_name()))
+        .filter(|_| !path.is_dir() && !name.to_string_lossy().ends_with(std::path::is_separator))
+        .ok_or(io::ErrorKind::IsADirectory)?;
+    let folder = fs::canonicalize(folder)?;
+    if let Some(stream) = standard_stream(&path) {
+        return Ok(stream);
     }
-    let descriptors = fs::canonicalize("/dev/fd").ok();
-    let mut path = std::path::absolute(name)?;
-    for _ in 0..MOST_LINKS {
-        let (folder, file_name) =
-            path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
-        let folder = fs::canonicalize(folder)?;
-        if Some(&folder) == descriptors.as_ref() {
-            return Ok(match file_name.to_str() {
-                Some("1") => Place::Stdout,
-                Some("2") => Place::Stderr,
-                _ => Place::Stream,
-            });
+    let is_descriptor = fs::canonicalize("/dev/fd").is_ok_and(|descriptors| descriptors == folder);
+    match fs::canonicalize(&path) {
+        // Renaming would replace even a file that its owner has protected, so that is tried first.
+        Ok(file) if file.is_file() && !is_descriptor => {
+            OpenOptions::new().append(true).open(&file).map(|_| Place::File(file))
         }
-        let file = folder.join(file_name);
-        match fs::symlink_metadata(&file) {
-            Ok(found) if found.is_symlink() => path = folder.join(fs::read_link(&file)?),
-            Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Ok(found) if !found.is_file() => return Ok(Place::Stream),
-            // Renaming would replace even a file that its owner has protected.
-            Ok(_) => return OpenOptions::new().append(true).open(&file).map(|_| Place::File(file)),
-            Err(_) => return Ok(Place::File(file)),
-        }
+        Ok(_) => Ok(Place::InPlace),
+        Err(_) if is_descriptor => Ok(Place::InPlace),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        // A link may lead to a file that does not exist yet.
+        Err(_) if path.is_symlink() => locate(&folder.join(fs::read_link(&path)?)),
+        Err(_) => Ok(Place::File(folder.join(file_name))),
     }
-    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// Standard output or standard error, if `path` leads to the same file, as `/dev/stdout` does.
+#[cfg(unix)]
+fn standard_stream(path: &Path) -> Option<Place> {
+    use rustix::fs::{Stat, fstat, stat};
+    let identity = |found: Stat| (found.st_dev, found.st_ino);
+    let wanted = stat(path).map(identity).ok()?;
+    let streams = [(fstat(io::stdout()), Place::Stdout), (fstat(io::stderr()), Place::Stderr)];
+    // Whoever names /dev/null wants no other output with it, wherever standard output goes.
+    let streams = streams.into_iter().filter(|_| path != "/dev/null");
+    streams.filter(|(found, _)| found.map(identity) == Ok(wanted)).map(|(_, place)| place).next()
+}
+
+#[cfg(not(unix))]
+fn standard_stream(_: &Path) -> Option<Place> {
+    None
 }
 
 fn draft() -> MutexGuard<'static, Option<TempPath>> {

@@ -4,11 +4,11 @@ use super::destination::Destination;
 use super::output::{note, print_object, require_stdout, warn_of, warn_unless_array};
 use super::source::{Extent, PlayOption, Source};
 use super::{Common, exit};
+use crate::answer::sequences::Sequence;
+use crate::boards::two_heap;
+use crate::boards::two_heap::oeis::TwoHeapEntry;
 use crate::input::number;
 use crate::present::export::{Export, ExportFormat, ExportRequest, ExportSummary};
-use crate::sequences::Sequence;
-use crate::solution::Question;
-use crate::two_heap::{self, oeis::TwoHeapEntry};
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -102,15 +102,10 @@ impl Arguments {
         } else {
             let request = self.request()?;
             let sequence = request.sequence();
-            let play = &sequence.play_given(self.play.given())?;
-            let (track, first_heap) = (sequence.track(), self.extent.from.unwrap_or(0));
-            let solution = request.results(|need| {
-                self.source.answer(
-                    common,
-                    sequence.game.as_ref(),
-                    Question { play, track, first_heap, need },
-                )
-            })?;
+            let play = sequence.play_given(self.play.given())?;
+            let solver = self.source.solver(common, sequence.game.as_ref())?.play(play);
+            let solution = request.results(&solver, &common.control())?;
+            let solution = self.source.noting_store(solution);
             write(&request.select(&solution)?, &destination, common)?;
         }
         Ok(exit::DONE)

@@ -2,10 +2,11 @@
 
 use super::output::answer;
 use super::{Common, exit};
+use crate::answer::sequences::oeis::{ENTRIES, EntryGame, OeisEntry};
+use crate::boards::partizan::golden_nugget;
+use crate::boards::two_heap;
 use crate::game::FAMILIES;
-use crate::partizan::golden_nugget;
-use crate::sequences::oeis::{ENTRIES, EntryGame, OeisEntry};
-use crate::{Game, Result, two_heap};
+use crate::{Game, Result};
 use serde::Serialize;
 
 /// List the games and their OEIS entries

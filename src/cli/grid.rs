@@ -2,8 +2,8 @@
 
 use super::Common;
 use super::board::{BoardSubject, RowFormat, RowNames, RowOutput, TwoHeapOptions};
+use crate::boards::two_heap::{Board, ILLEGAL, TwoHeapGame, claims, pictures};
 use crate::present::export::rows::Field;
-use crate::two_heap::{Board, ILLEGAL, TwoHeapGame, claims, pictures};
 use crate::{Error, Result};
 
 /// Print the table of nim-values of Wythoff's game, or of another game of two heaps

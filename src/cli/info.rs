@@ -3,7 +3,7 @@
 use super::output::{answer, fields};
 use super::source::{Extent, Source, unlisted};
 use super::{Common, exit};
-use crate::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting};
 use crate::{Error, Overview, Result, present};
 
 /// Show how far a store goes, its count of cold heaps, and the progress of any run
@@ -26,10 +26,10 @@ impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
         if self.extent.from.is_some() {
             return Err(Error::invalid("counts and digests start at heap 0")
-                .advise(Remedy::LeaveOut(Setting::FirstHeap))
+                .advise(Remedy::LeaveOut(Setting::FIRST_HEAP))
                 .advise("use `coldheap stats`"));
         }
-        let (store, heaps) = self.source.obtain_range(common, None, &self.extent)?;
+        let (store, heaps) = self.source.range(common, &self.extent)?;
         let is_whole = self.extent.to.is_none() && self.extent.terms.is_none();
         let bound = if is_whole { store.bound() } else { heaps.end - 1 };
         print_overview(&Overview { running: store.running(), ..store.overview(bound)? }, common)?;

@@ -2,12 +2,12 @@
 
 use super::check::equidistribution;
 use super::{Common, periods, report, stats, verify};
-use crate::claims::EquidistributionTask;
-use crate::periods::ScanTask;
+use crate::analysis::claims::EquidistributionTask;
+use crate::analysis::stats::StatsTask;
+use crate::answer::periods::ScanTask;
+use crate::base::wording::excerpt;
+use crate::base::work::{ShardFiles, ShardTask};
 use crate::present::report::ReportTask;
-use crate::stats::StatsTask;
-use crate::wording::excerpt;
-use crate::work::{ShardFiles, ShardTask};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ impl Arguments {
         match shards.command() {
             ReportTask::COMMAND => {
                 let path = self.output.as_deref().unwrap_or(Path::new("-"));
-                let page = report::Page::new(path, self.data.as_deref(), &self.files, common)?;
+                let page = report::SavedPage::new(path, self.data.as_deref(), &self.files, common)?;
                 report::merge(shards, &page, self.store.as_deref(), common)
             }
             _ if self.output.is_some() || self.data.is_some() || self.store.is_some() => {

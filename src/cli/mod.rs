@@ -200,25 +200,32 @@ fn dispatch(command: Command, common: &Common) -> Result<u8> {
     }
 }
 
-#[test]
-fn each_help_has_an_example_and_each_example_parses() {
-    let mut commands = vec![<Cli as clap::CommandFactory>::command()];
-    while let Some(command) = commands.pop() {
-        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        let examples: Vec<&str> =
-            help.lines().filter(|line| line.starts_with("  coldheap ")).collect();
-        assert!(
-            examples.iter().any(|line| line.contains(command.get_name())),
-            "{}",
-            command.get_name()
-        );
-        for line in examples {
-            let words = shlex::split(line)
-                .unwrap()
-                .into_iter()
-                .take_while(|word| word != ">" && word != "|");
-            Cli::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{line}: {error}"));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_help_has_an_example_and_each_example_parses() {
+        let mut commands = vec![<Cli as clap::CommandFactory>::command()];
+        while let Some(command) = commands.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> =
+                help.lines().filter(|line| line.starts_with("  coldheap ")).collect();
+            assert!(
+                examples.iter().any(|line| line.contains(command.get_name())),
+                "{}",
+                command.get_name()
+            );
+            for line in examples {
+                let words = shlex::split(line)
+                    .unwrap()
+                    .into_iter()
+                    .take_while(|word| word != ">" && word != "|");
+                Cli::try_parse_from(words)
+                    .map(drop)
+                    .unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+            commands.extend(command.get_subcommands().cloned());
         }
-        commands.extend(command.get_subcommands().cloned());
     }
 }

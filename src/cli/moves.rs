@@ -1,7 +1,7 @@
 //! What the user is told about a set of moves that they gave.
 
 use super::output::note;
-use crate::wording;
+use crate::base::wording;
 use crate::{Game, Result};
 
 /// The game that `text` names. It prints the notes on a file of moves, and the moves as they were

@@ -83,7 +83,7 @@ pub fn fail(error: &Error) {
 /// Lines of a label and a value, aligned.
 pub fn fields(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    crate::wording::joined(
+    crate::base::wording::joined(
         rows.iter().map(|(label, value)| format!("{label:width$}  {value}")),
         "\n",
     )

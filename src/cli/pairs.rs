@@ -3,8 +3,8 @@
 use super::Common;
 use super::board::{BoardSubject, RowNames, RowOutput, TwoHeapOptions, without_npy};
 use crate::Result;
+use crate::boards::two_heap::{Board, TwoHeapGame, claims, pictures};
 use crate::present::export::rows::Field;
-use crate::two_heap::{Board, TwoHeapGame, claims, pictures};
 
 /// List the P-positions (x, y) of Wythoff's game, or of another game of two heaps
 #[derive(clap::Args)]

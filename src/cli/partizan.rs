@@ -4,7 +4,7 @@ use super::board::{BoardOptions, RowNames, without_npy};
 use super::moves::echoed_game;
 use super::output::warn_of;
 use super::{Common, check, exit};
-use crate::partizan::{Partizan, golden_nugget};
+use crate::boards::partizan::{Partizan, golden_nugget};
 use crate::present::export::rows::Field;
 use crate::{Error, Game, Result, Warning};
 

@@ -3,11 +3,11 @@
 use super::output::{note, print_object, stream};
 use super::source::PlayOption;
 use super::{Common, exit};
+use crate::answer::periods::{DEFAULT_LIMIT, PeriodScan, PeriodSearch, ScanRows, ScanTask};
+use crate::base::wording::{grouped, typed};
+use crate::base::work::ShardFiles;
 use crate::input::number;
-use crate::periods::{DEFAULT_LIMIT, PeriodScan, PeriodSearch, ScanRows, ScanTask};
 use crate::present::periods::{write_csv, write_json};
-use crate::wording::{grouped, typed};
-use crate::work::ShardFiles;
 use crate::{Result, Shard};
 use std::path::PathBuf;
 

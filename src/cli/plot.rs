@@ -3,9 +3,9 @@
 use super::picture::{FigureOptions, Picture};
 use super::source::{Extent, Source};
 use super::{Common, advice, exit};
+use crate::analysis::stats::Frequency;
 use crate::input::number;
 use crate::present::plot::{KnownTotals, MarkedFrequency, Plot, PlotKind, PlotOptions, Plotter};
-use crate::stats::Frequency;
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -75,8 +75,10 @@ impl Arguments {
         ] {
             if is_given && !owners.contains(&self.kind) {
                 let commands = owners.iter().map(|owner| format!("`plot {}`", owner.name()));
-                let fault =
-                    format!("{flag} belongs to {}", crate::wording::joined(commands, " and "));
+                let fault = format!(
+                    "{flag} belongs to {}",
+                    crate::base::wording::joined(commands, " and ")
+                );
                 return Err(Error::invalid(fault).advise("leave it out"));
             }
         }
@@ -96,7 +98,7 @@ impl Arguments {
         let options = self.options()?;
         let picture = Picture::new(&self.output, &self.source.inputs())?;
         self.extent.nim |= self.kind.needs_nim_values();
-        let (store, heaps) = self.source.obtain_range(common, None, &self.extent)?;
+        let (store, heaps) = self.source.range(common, &self.extent)?;
         let plotter = Plotter {
             store: &store,
             heaps: heaps.clone(),

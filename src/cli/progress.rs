@@ -1,7 +1,8 @@
 //! Progress on standard error: a bar on a terminal, timestamped lines anywhere else.
 
 use super::output::note;
-use crate::{Activity, Control, MAX_BOUND, Step, wording};
+use crate::base::wording;
+use crate::{Activity, Control, MAX_BOUND, Progress};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::time::{Duration, Instant};
 
@@ -33,17 +34,14 @@ struct Timing {
     seconds: f64,
 }
 
-/// The label of an activity, and the unit of its counts.
-fn words(activity: Activity) -> (&'static str, &'static str) {
+/// The unit of an activity's counts.
+fn unit_of(activity: Activity) -> &'static str {
     match activity {
-        Activity::SolvingOutcomes => ("cold heaps", "heaps"),
-        Activity::SolvingNimValues => ("nim-values", "heaps"),
-        Activity::Reading => ("reading", "heaps"),
-        Activity::SeekingPeriod => ("search, at worst", "heaps"),
-        Activity::ScanningSets => ("periods", "sets"),
-        Activity::ScanningFile => ("periods", "bytes"),
-        Activity::SolvingBoard => ("solving", "lines"),
-        Activity::WaitingForLock => ("waiting for the store's lock", "seconds"),
+        Activity::Solving(_) | Activity::Reading | Activity::SeekingPeriod => "heaps",
+        Activity::ScanningSets => "sets",
+        Activity::ScanningFile => "bytes",
+        Activity::SolvingBoard => "lines",
+        Activity::WaitingForLock => "seconds",
     }
 }
 
@@ -67,8 +65,8 @@ impl Meter {
         control.on_progress(move |step| meter.lock().expect("no thread panics").show(step))
     }
 
-    fn show(&mut self, step: Step) {
-        let Step { activity, done, total, time_left } = step;
+    fn show(&mut self, progress: Progress) {
+        let Progress { activity, done, total, seconds_left, .. } = progress;
         if done > total {
             return; // the total is unknown
         }
@@ -86,7 +84,7 @@ impl Meter {
         if self.quiet || now < self.due || activity == Activity::WaitingForLock {
             return;
         }
-        let (label, unit) = words(activity);
+        let (label, unit) = (activity.to_string(), unit_of(activity));
         let share = done as f64 / total.max(1) as f64;
         let per_second = done.saturating_sub(timing.done_at_first) as f64 / timing.seconds;
         let state = if !per_second.is_normal() {
@@ -95,8 +93,7 @@ impl Meter {
             // A run without a bound has only the highest possible one as its total.
             format!("{:.3e}, {per_second:.2e} {unit}/s", done as f64)
         } else {
-            let left =
-                time_left.map_or((total - done) as f64 / per_second, |left| left.as_secs_f64());
+            let left = seconds_left.unwrap_or((total - done) as f64 / per_second);
             let (done, total, left) = (done as f64, total as f64, wording::seconds(left));
             format!(
                 "{done:.3e} of {total:.3e} ({:.1}%), {per_second:.2e} {unit}/s, {left} left",

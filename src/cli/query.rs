@@ -1,12 +1,11 @@
 //! `coldheap query`.
 
 use super::output::{print, print_object, warn_of};
-use super::source::{Need, PlayOption, Source};
+use super::source::{PlayOption, Source};
 use super::{Common, exit};
 use crate::input::number;
-use crate::solution::{self, ChosenMove, Solution};
-use crate::store::Track;
-use crate::{Result, Warning};
+use crate::{Result, Track, Warning};
+use crate::{Solution, WinningMove};
 use serde::Serialize;
 use std::fmt;
 
@@ -72,7 +71,7 @@ enum QueryAnswer {
     #[serde(untagged)]
     Number(u64),
     #[serde(untagged)]
-    Move(Option<ChosenMove>),
+    Move(Option<WinningMove>),
     /// In misère play, a heap with no move. It serialises as null.
     #[serde(untagged)]
     AlreadyWon,
@@ -87,14 +86,9 @@ impl Arguments {
     }
 
     fn reply(&self, common: &Common) -> Result<Reply> {
-        let play = &self.play.or_normal();
-        let obtain = |track, need| {
-            self.source.answer(
-                common,
-                None,
-                solution::Question { play, track, first_heap: 0, need },
-            )
-        };
+        let solver = self.source.solver(common, None)?.play(self.play.or_normal());
+        let noted = |solution| self.source.noting_store(solution);
+        let to_heap = |track, heap| solver.to_heap(track, heap, &common.control()).map(noted);
         // `last_heap` is the highest heap on which the answer rests.
         let reply = |answer, solution: &Solution, last_heap| Reply {
             answer,
@@ -102,30 +96,29 @@ impl Arguments {
         };
         Ok(match self.question {
             Question::Term(Number { n }) => {
-                let solution = obtain(Track::Cold, Need::Term(n))?;
+                let solution = solver.to_term(n, &common.control()).map(noted)?;
                 let term = solution.term(n)?;
                 reply(QueryAnswer::Number(term), &solution, term)
             }
             Question::Count(Number { n }) => {
-                let solution = obtain(Track::Cold, Need::Heap(n))?;
+                let solution = to_heap(Track::Cold, n)?;
                 reply(QueryAnswer::Number(solution.count(n)?), &solution, n)
             }
             Question::Cold(Number { n }) => {
-                let solution = obtain(Track::Cold, Need::Heap(n))?;
+                let solution = to_heap(Track::Cold, n)?;
                 let outcome =
                     if solution.is_cold(n)? { QueryAnswer::Cold } else { QueryAnswer::Hot };
                 reply(outcome, &solution, n)
             }
             Question::Value(Number { n }) => {
-                let solution = obtain(Track::Nim, Need::Heap(n))?;
+                let solution = to_heap(Track::Nim, n)?;
                 reply(QueryAnswer::Number(solution.nim_value(n)?), &solution, n)
             }
             Question::Move { ref heaps } => {
-                let track = if heaps.len() > 1 { Track::Nim } else { Track::Cold };
                 let largest = heaps.iter().copied().max().unwrap_or(0);
-                let solution = obtain(track, Need::Heap(largest))?;
+                let solution = solver.to_sum(heaps, &common.control()).map(noted)?;
                 let answer = match solution.winning_move(heaps)? {
-                    None if track == Track::Cold && !solution.is_cold(largest)? => {
+                    None if heaps.len() == 1 && !solution.is_cold(largest)? => {
                         QueryAnswer::AlreadyWon
                     }
                     found => QueryAnswer::Move(found),
@@ -142,8 +135,8 @@ impl fmt::Display for QueryAnswer {
             Self::Cold => f.write_str("cold"),
             Self::Hot => f.write_str("hot"),
             Self::Number(number) => write!(f, "{number}"),
-            Self::Move(Some(ChosenMove { heap, amount, leaves, .. })) => {
-                write!(f, "take {amount} from {heap}, leaving {leaves}")
+            Self::Move(Some(winning @ WinningMove { heap, amount, .. })) => {
+                write!(f, "take {amount} from {heap}, leaving {}", winning.leads_to())
             }
             Self::AlreadyWon => {
                 f.write_str("none: there is no move, so the player to move has won")

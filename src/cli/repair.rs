@@ -4,7 +4,7 @@ use super::info::print_overview;
 use super::output::{print, print_object, warn_of};
 use super::source::Source;
 use super::{Common, exit};
-use crate::wording::grouped;
+use crate::base::wording::grouped;
 use crate::{Overview, Repair, Result, Store};
 
 /// Mend a damaged store, solving again only what is lost or wrong

@@ -5,13 +5,14 @@ use super::destination::Destination;
 use super::output::{note, print_object, warn_of};
 use super::source::{Extent, Source};
 use super::{Common, exit};
-use crate::error::Remedy;
+use crate::Track;
+use crate::base::error::Remedy;
+use crate::base::wording::{self, joined, typed};
+use crate::base::work::{Merge, ShardFiles};
 use crate::present::report::{
     DataFile, FrontEnd, Recipe, RecipeGame, Report, ReportCheck, ReportPart, ReportRows,
     ReportStep, ReportSummary, ReportTask,
 };
-use crate::wording::{self, joined, typed};
-use crate::work::{Merge, ShardFiles};
 use crate::{Error, Result, Shard, Store};
 use std::path::{Path, PathBuf};
 
@@ -52,9 +53,9 @@ impl Arguments {
         let page = self
             .output
             .as_deref()
-            .map(|path| Page::new(path, self.data.as_deref(), &inputs, common))
+            .map(|path| SavedPage::new(path, self.data.as_deref(), &inputs, common))
             .transpose()?;
-        let (store, heaps) = self.source.obtain_range(common, None, &self.extent)?;
+        let (store, heaps) = self.source.range(common, &self.extent)?;
         let task = ReportTask::new(&store, &heaps)?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         if self.shard.is_some() && store.folder().is_none() {
@@ -63,7 +64,7 @@ impl Arguments {
             )
             .advise(Remedy::MakeStore));
         }
-        page.iter().try_for_each(Page::make_data_folder)?;
+        page.iter().try_for_each(SavedPage::make_data_folder)?;
         let part = task.part(&store, shard, &common.control())?;
         match page {
             Some(page) => page.write(&store, &task, &part, common),
@@ -76,7 +77,7 @@ impl Arguments {
 /// Joins the shards of a report into `page`. `folder` has their store, if that has moved.
 pub fn merge(
     shards: ShardFiles,
-    page: &Page,
+    page: &SavedPage,
     folder: Option<&Path>,
     common: &Common,
 ) -> Result<u8> {
@@ -90,7 +91,7 @@ pub fn merge(
 }
 
 /// Where a report goes.
-pub struct Page<'a> {
+pub struct SavedPage<'a> {
     file: String,
     destination: Destination,
     data: Option<&'a Path>,
@@ -98,7 +99,7 @@ pub struct Page<'a> {
     inputs: &'a [PathBuf],
 }
 
-impl<'a> Page<'a> {
+impl<'a> SavedPage<'a> {
     pub fn new(
         path: &Path,
         data: Option<&'a Path>,
@@ -174,7 +175,9 @@ impl FrontEnd for CommandLine {
             from => format!("{} --from {}", to_bound(command), typed(from)),
         };
         match step {
-            ReportStep::Solve => to_bound(if request.nim { "run --nim" } else { "run" }),
+            ReportStep::Solve => {
+                to_bound(if request.track == Track::Nim { "run --nim" } else { "run" })
+            }
             ReportStep::Digest => to_bound("info"),
             ReportStep::Page => over_range("report -o report.html"),
             ReportStep::Check(Plouffe) => to_bound("check plouffe"),

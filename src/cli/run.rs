@@ -6,9 +6,9 @@ use super::progress::Meter;
 use super::signals::Stop;
 use super::source::Source;
 use super::{Common, advice, exit};
+use crate::base::wording::{self, bytes};
 use crate::input::number;
 use crate::present::store::game_lines;
-use crate::wording::{self, bytes};
 use crate::{Ending, Error, Estimate, Game, MAX_BOUND, Progress, Result, Run, Shard, Store};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,7 +24,7 @@ use std::time::Duration;
 pub struct Arguments {
     /// The last heap to solve, or max for as far as the time and the disk allow [default: the highest that an earlier run asked for]
     #[arg(long, value_name = "N", value_parser = reach, allow_hyphen_values = true)]
-    to: Option<Reach>,
+    to: Option<Goal>,
     /// Find each heap's nim-value (Grundy value) too
     #[arg(long)]
     nim: bool,
@@ -57,16 +57,16 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+enum Goal {
     Heap(u64),
     Max,
 }
 
-fn reach(text: &str) -> Result<Reach> {
+fn reach(text: &str) -> Result<Goal> {
     if text.trim().eq_ignore_ascii_case("max") {
-        Ok(Reach::Max)
+        Ok(Goal::Max)
     } else {
-        number::integer(text).map(Reach::Heap)
+        number::integer(text).map(Goal::Heap)
     }
 }
 
@@ -81,7 +81,7 @@ impl Arguments {
         }
         let stop = Stop::on_signals()?;
         let (game, folder) = self.source.game_and_folder()?;
-        let run = self.configured(&game, common).stop_flag(stop.flag.clone());
+        let run = self.configured(&game, common, &stop);
         // A store that cannot be opened yet is either new, or the run will say what is wrong.
         let before = self.source.open(Some(&game)).ok();
         if self.dry_run {
@@ -133,11 +133,11 @@ impl Arguments {
     }
 
     pub fn is_to_max(&self) -> bool {
-        self.to == Some(Reach::Max)
+        self.to == Some(Goal::Max)
     }
 
     fn bound(&self) -> Option<u64> {
-        if let Some(Reach::Heap(bound)) = self.to { Some(bound) } else { None }
+        if let Some(Goal::Heap(bound)) = self.to { Some(bound) } else { None }
     }
 
     /// Checks that `run` fits, unless it is forced, and then makes it.
@@ -148,12 +148,13 @@ impl Arguments {
         run.in_folder_watched(folder, log_checkpoints(run.game(), common))
     }
 
-    pub fn configured(&self, game: &Game, common: &Common) -> Run {
-        let mut run =
-            common.run(game.clone()).nim(self.nim).checkpoint_every(self.checkpoint_every);
+    pub fn configured(&self, game: &Game, common: &Common, stop: &Stop) -> Run {
+        let control = common.control().stop_flag(stop.flag.clone());
+        let mut run = Run::new(game.clone()).control(&control).engine(common.engine);
+        run = run.nim(self.nim).checkpoint_every(self.checkpoint_every);
         run = match self.to {
-            Some(Reach::Heap(bound)) => run.to(bound),
-            Some(Reach::Max) => run.to_max(),
+            Some(Goal::Heap(bound)) => run.to(bound),
+            Some(Goal::Max) => run.to_max(),
             None => run,
         };
         if let Some(limit) = self.time_limit {
@@ -170,9 +171,9 @@ impl Arguments {
 fn log_checkpoints(game: &Game, common: &Common) -> impl FnMut(&Progress) {
     let meter = Meter::new(common.quiet);
     let mut last_saved = [None; 2];
-    move |&Progress { nim, saved, target, .. }| {
-        let what = if nim { "nim-values" } else { "cold heaps" };
-        match last_saved[usize::from(nim)].replace(saved) {
+    move |progress| {
+        let Progress { activity: what, saved, total: target, .. } = *progress;
+        match last_saved[progress.track() as usize].replace(saved) {
             None if target == MAX_BOUND => {
                 meter.log(format!("{what} of {game}: from heap {saved} on"))
             }

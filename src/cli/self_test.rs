@@ -2,9 +2,9 @@
 
 use super::output::{print, print_object};
 use super::{Common, advice, exit};
-use crate::sequences::Sequence;
+use crate::answer::sequences::Sequence;
+use crate::answer::solution::Solution;
 use crate::sieve::Engine;
-use crate::solution::Solution;
 use crate::store::{Folder, Volume};
 use crate::verify::{Scope, verify};
 use crate::{Error, Game, Result, Store, reference};
@@ -29,7 +29,7 @@ const PUBLISHED: [(&str, u64, u64, u64); 7] = [
 ];
 
 #[derive(Serialize)]
-struct Summary {
+struct Outcome {
     ok: bool,
     simd: &'static str,
     tests: Vec<Test>,
@@ -78,9 +78,9 @@ impl Arguments {
         )?;
 
         let ok = results.iter().all(|result| result.ok);
-        let simd = crate::bits::simd::CHOSEN.0;
+        let simd = crate::base::bits::simd::CHOSEN.0;
         match common.json {
-            true => print_object(&Summary { ok, simd, tests: results }),
+            true => print_object(&Outcome { ok, simd, tests: results }),
             false if ok => {
                 print(format!("all {} tests passed, with SIMD level {simd}", results.len()))
             }
@@ -96,7 +96,7 @@ fn last_entry(common: &Common, entry: &str, bound: u64) -> Result<(u64, Option<u
     let sequence = Sequence::named(entry, None)?;
     let game = sequence.game.clone().unwrap_or_else(Game::fibonacci);
     let store =
-        common.run(game).to(bound).nim(sequence.track() == crate::store::Track::Nim).in_memory()?;
+        common.run(game).to(bound).nim(sequence.track() == crate::Track::Nim).in_memory()?;
     let solution = Solution::of_store(store, sequence.play_given(None)?);
     let values = sequence.batches(&solution, 0..bound + 1)?.collect::<Result<Vec<_>>>()?.concat();
     Ok(((sequence.offset + values.len() as u64).saturating_sub(1), values.last().copied()))
@@ -125,7 +125,7 @@ fn store_survives(common: &Common) -> Result<bool> {
     let sound = passes()?;
     let (volume, segment) = (
         Arc::new(Folder::lock(folder.path(), &crate::Control::new())?),
-        crate::store::Track::Cold.segment(0),
+        crate::Track::Cold.segment(0),
     );
     let mut bytes = volume.read_all(&segment).map_err(failed)?;
     let middle = bytes.len() / 2;

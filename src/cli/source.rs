@@ -1,15 +1,16 @@
-//! Where a command's results come from: a named store, the default store, or the spot.
+//! The options that name a game, a store and a range, and the [`Solver`] that they make.
 
+use super::Common;
 use super::moves::echoed_game;
 use super::output::note;
-use super::{Common, advice};
-use crate::error::{Remedy, Setting};
+use crate::answer::Need;
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording;
+use crate::boards::two_heap::TwoHeapGame;
 use crate::input::number;
-pub(super) use crate::run::Need;
-use crate::solution::{Question, Solution};
-use crate::store::{Folder, Manifest, Track};
-use crate::two_heap::TwoHeapGame;
-use crate::{Cause, Error, ErrorKind, Game, Play, Result, Store, wording};
+use crate::store::{Folder, Manifest};
+use crate::{Error, Game, Play, Result, Store, Track};
+use crate::{Solution, Solver};
 use clap::Args;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -68,7 +69,7 @@ impl Source {
         let Some(text) = &self.game else { return self.require_store_for_label().map(|()| None) };
         let game = echoed_game(text, "moves").map_err(|error| match TwoHeapGame::named(text) {
             Ok(_) => Error::invalid(format!("{} is a game of two heaps", wording::excerpt(text)))
-                .advise(Remedy::ListColdPositions),
+                .advise(crate::boards::two_heap::LIST_COLD_POSITIONS),
             Err(_) => error,
         })?;
         self.labelled(game).map(Some)
@@ -91,7 +92,7 @@ impl Source {
                 "there is no store {shown}, and the label '{label}' does not say which moves are meant"
             ),
         };
-        Err(Error::invalid(fault).advise(Remedy::Give("the game", Setting::Game, "squares")))
+        Err(Error::invalid(fault).advise(Remedy::Give("the game", Setting::GAME, "squares")))
     }
 
     fn labelled(&self, game: Game) -> Result<Game> {
@@ -134,19 +135,14 @@ impl Source {
 
     /// The store in the folder, which must be of `game` if that is given.
     pub fn open(&self, game: Option<&Game>) -> Result<Store> {
-        let store = Store::open(self.folder(game)?)?;
         // Another game may have been given the default game's name as its label.
         let default = (!self.names_a_store()).then(Game::fibonacci);
-        if let Some(game) = game.or(default.as_ref()) {
-            store.manifest().require_game(game, &store.label())?;
-        }
-        if store.fell_back() {
-            note(format!(
-                "warning: the newest manifest of {} is damaged or missing; using the checkpoint before it",
-                store.label()
-            ));
-        }
-        let game = self.labelled(game.unwrap_or(store.game()).clone())?;
+        let store = match game.or(default.as_ref()) {
+            Some(expected) => Store::open_as(&self.folder(game)?, expected)?,
+            None => Store::open(self.folder(None)?)?,
+        };
+        warn_if_fell_back(&store);
+        let game = self.labelled(store.game().clone())?;
         Ok(store.informed_by(&game))
     }
 
@@ -157,7 +153,7 @@ impl Source {
             (Some(named), Some(fixed)) if named != *fixed => {
                 let fault =
                     format!("that is a question about the game {fixed}, not {}", named.name());
-                Err(Error::invalid(fault).advise(Remedy::LeaveOut(Setting::Game)))
+                Err(Error::invalid(fault).advise(Remedy::LeaveOut(Setting::GAME)))
             }
             (Some(named), Some(fixed)) => Ok(Some(fixed.clone().informed_by(&named))),
             (named, fixed) => Ok(named.or(fixed.cloned())),
@@ -172,97 +168,59 @@ impl Source {
         }
     }
 
-    /// Results for `question`, in any way of play. A named store answers if it can hold that play.
-    pub fn answer(
-        &self,
-        common: &Common,
-        fixed: Option<&Game>,
-        question: Question,
-    ) -> Result<Solution> {
-        let asked = self.asked_game(fixed)?;
-        let game_for_table = match (self.names_a_store(), question.play.follows_from_normal()) {
-            (true, true) => None,
-            (true, false) => Some(self.open(asked.as_ref())?.game().clone()),
-            (false, _) => Some(asked.clone().unwrap_or_else(Game::fibonacci)),
+    /// The solver that the options mean. `fixed` is the game, if the question is about one.
+    pub fn solver(&self, common: &Common, fixed: Option<&Game>) -> Result<Solver> {
+        self.solver_of(common, self.asked_game(fixed)?)
+    }
+
+    /// The solver, once the game is read. That is `None` if no option names it.
+    pub fn solver_of(&self, common: &Common, game: Option<Game>) -> Result<Solver> {
+        let solver = match self.names_a_store() {
+            true => Solver::of_store(self.open(game.as_ref())?),
+            false => Solver::new(game.unwrap_or_else(Game::fibonacci)).default_store(),
         };
-        if let Some(game) = game_for_table
-            && let Some(solution) = question.by_table(&game, &common.control())?
-        {
-            return Ok(solution);
-        }
-        question.by_store(|need| self.obtain_for(common, asked, question.track, need))
+        Ok(solver.engine(common.engine))
     }
 
-    /// A store that meets `need` on `track`. `fixed` is the game, if the question is about one.
-    pub fn obtain(
+    /// Passes `solution` on, and tells the user if it is read from a store that they did not name.
+    pub fn noting_store(&self, solution: Solution) -> Solution {
+        solution.store().inspect(|store| self.note_default_store(store));
+        solution
+    }
+
+    fn note_default_store(&self, store: &Store) {
+        if let Some(folder) = store.folder().filter(|_| !self.names_a_store()) {
+            warn_if_fell_back(store);
+            note(format!("using the store {folder}"));
+        }
+    }
+
+    /// A store from `solver` that meets `need` on `track`.
+    pub fn store(
         &self,
         common: &Common,
-        fixed: Option<&Game>,
+        solver: &Solver,
         track: Track,
         need: Need,
     ) -> Result<Store> {
-        self.obtain_for(common, self.asked_game(fixed)?, track, need)
+        let store = solver.store(track, need, &common.control())?;
+        self.note_default_store(&store);
+        Ok(store)
     }
 
-    /// The same, once the game is read. It is `None` if no option names it.
-    fn obtain_for(
-        &self,
-        common: &Common,
-        game: Option<Game>,
-        track: Track,
-        need: Need,
-    ) -> Result<Store> {
-        let covering = |store: Store| need.require(&store, track).map(|()| store);
-        if self.names_a_store() {
-            return covering(self.open(game.as_ref())?);
-        }
-        let game = game.unwrap_or_else(Game::fibonacci);
-        if self.folder(Some(&game))?.exists() {
-            match self.open(Some(&game)).and_then(covering) {
-                Ok(store) => {
-                    note(format!("using the store {}", store.label()));
-                    return Ok(store);
-                }
-                // What the default store lacks is solved on the spot, unless only it could say how much.
-                Err(error) if matches!(need, Need::Whatever) => return Err(error),
-                Err(error) if matches!(error.cause(), Cause::Impossible { .. }) => {
-                    return Err(error);
-                }
-                // Another game may have been given this one's name as its label.
-                Err(error) if matches!(error.cause(), Cause::WrongGame { .. }) => {}
-                Err(error) if error.kind() != ErrorKind::OutOfRange => return Err(error),
-                Err(_) => {}
-            }
-        }
-        if let Need::Whatever = need {
-            return Err(Error::invalid(format!("there is no store {} here", game.store_name()))
-                .advise(format!(
-                    "give a bound such as --to 1e6, or a store with --store{}",
-                    stores_here()
-                )));
-        }
-        let store = common.run(game.clone()).nim(track == Track::Nim).in_memory_until(need)?;
-        Ok(store.informed_by(&game))
+    /// The results and the heaps that `extent` means.
+    pub fn range(&self, common: &Common, extent: &Extent) -> Result<(Store, Range<u64>)> {
+        self.range_from(common, &self.solver(common, None)?, extent)
     }
 
-    /// The results and the heaps that `extent` means, `--terms K` ending them at term K.
-    pub fn obtain_range(
+    /// The results of `solver` and the heaps that `extent` means, `--terms K` ending them at term K.
+    pub fn range_from(
         &self,
         common: &Common,
-        fixed: Option<&Game>,
+        solver: &Solver,
         extent: &Extent,
     ) -> Result<(Store, Range<u64>)> {
-        self.obtain_range_for(common, self.asked_game(fixed)?, extent)
-    }
-
-    /// The same, once the game is read.
-    pub fn obtain_range_for(
-        &self,
-        common: &Common,
-        game: Option<Game>,
-        extent: &Extent,
-    ) -> Result<(Store, Range<u64>)> {
-        let track = if extent.nim { Track::Nim } else { Track::Cold };
+        let track = Track::from(extent.nim);
         let (store, last) = match (extent.to, extent.terms) {
             (Some(_), Some(_)) => {
                 return Err(
@@ -270,13 +228,13 @@ impl Source {
                 );
             }
             (None, Some(terms)) => {
-                let store = self.obtain_for(common, game, track, Need::Term(terms))?;
+                let store = self.store(common, solver, track, Need::Term(terms))?;
                 let last = store.term(terms)?;
                 (store, last)
             }
             (to, None) => {
                 let store =
-                    self.obtain_for(common, game, track, to.map_or(Need::Whatever, Need::Heap))?;
+                    self.store(common, solver, track, to.map_or(Need::AllStored, Need::Heap))?;
                 let last = to.or(store.bound_of(track)).unwrap_or(0);
                 (store, last)
             }
@@ -297,23 +255,19 @@ impl Extent {
         match self.from.unwrap_or(0) {
             from if from > last => {
                 Err(Error::invalid(format!("--from {from} lies past the last heap, {last}"))
-                    .advise(Remedy::Lower(Setting::FirstHeap))
-                    .advise(Remedy::Raise(Setting::Bound)))
+                    .advise(Remedy::Lower(Setting::FIRST_HEAP))
+                    .advise(Remedy::Raise(Setting::BOUND)))
             }
             from => Ok(from..last + 1),
         }
     }
 }
 
-/// The stores in the current folder, as the end of a sentence.
-fn stores_here() -> String {
-    let names =
-        std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let mut stores: Vec<String> = names
-        .filter_map(|name| name.into_string().ok())
-        .filter(|name| name.ends_with(".coldheap"))
-        .collect();
-    stores.sort();
-    let listed = wording::joined(stores.iter().take(5).map(|name| advice::path_word(name)), ", ");
-    if stores.is_empty() { listed } else { format!(" (this folder has {listed})") }
+fn warn_if_fell_back(store: &Store) {
+    if store.fell_back() {
+        note(format!(
+            "warning: the newest manifest of {} is damaged or missing; using the checkpoint before it",
+            store.label()
+        ));
+    }
 }

@@ -3,10 +3,12 @@
 use super::output::{answer, fields, print_object, stream, warn_of};
 use super::source::{Extent, Source};
 use super::{Common, exit};
+use crate::analysis::stats::{
+    RowsBy, Statistics, StatsRequest, StatsTask, statistics, validate_bases,
+};
+use crate::base::work::ShardFiles;
 use crate::input::number;
 use crate::present::statistics::{headlines, overall_tables, tables_by_row, write_csv};
-use crate::stats::{RowsBy, Statistics, StatsRequest, StatsTask, statistics, validate_bases};
-use crate::work::ShardFiles;
 use crate::{Error, Result, Shard};
 use std::str::FromStr;
 
@@ -58,7 +60,7 @@ impl Arguments {
             );
         }
 
-        let (store, heaps) = self.source.obtain_range(common, None, &self.extent)?;
+        let (store, heaps) = self.source.range(common, &self.extent)?;
         let nim = store.nim_bound() >= Some(heaps.end - 1);
         let request = StatsRequest { by: self.by, ..StatsRequest::over(heaps) }
             .nim(nim)

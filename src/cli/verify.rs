@@ -4,9 +4,9 @@ use super::advice::path_word;
 use super::output::{answer, fields, print_object};
 use super::source::Source;
 use super::{Common, exit};
+use crate::base::work::{Merge, Shard, ShardFiles, ShardTask};
 use crate::input::number;
 use crate::verify::{Audit, Scope, Subject, Verification, verify_opened};
-use crate::work::{Merge, Shard, ShardFiles, ShardTask};
 use crate::{Result, Warning, present};
 use serde::{Deserialize, Serialize};
 

@@ -75,7 +75,7 @@ impl Game {
             Moves::Set(_) => name_set(self),
             Moves::BuiltIn(_) | Moves::Progression(_) => self.name.clone(),
             Moves::Union(parts) => {
-                crate::wording::joined(parts.iter().map(|part| part.name_with(name_set)), "|")
+                crate::base::wording::joined(parts.iter().map(|part| part.name_with(name_set)), "|")
             }
             Moves::AllBut(excluded) => format!("all-but:{}", excluded.name_with(name_set)),
         }

@@ -61,14 +61,14 @@ impl Game {
         self.built_in().is_none() && self.finite_moves().is_none()
     }
 
-    /// The `e` for which the time to solve the game up to a bound N grows roughly as N^e: for its
-    /// nim-values if `nim`, else for its cold heaps. With 1.5, four times the bound takes eight
-    /// times as long.
-    pub(crate) fn time_exponent(&self, nim: bool) -> f64 {
+    /// The `e` for which the time to solve the game up to a bound N grows roughly as N^e on `track`.
+    /// With 1.5, four times the bound takes eight times as long.
+    pub(crate) fn time_exponent(&self, track: crate::Track) -> f64 {
         // The sieve makes a mark for each pair of a move and a heap that it has placed in a class.
         // Up to N there are about N^moves moves and N^cold cold heaps. With nim-values all N heaps
         // are placed.
-        let marks = |moves: f64, cold: f64| moves + if nim { 1.0 } else { cold };
+        let marks =
+            |moves: f64, cold: f64| moves + if track == crate::Track::Nim { 1.0 } else { cold };
         match self.built_in() {
             Some(Squares | Triangular | Pentagonal) => marks(0.5, 0.7),
             Some(Cubes) => marks(1.0 / 3.0, 0.85),

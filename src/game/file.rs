@@ -1,6 +1,6 @@
 //! Games whose moves come from a file.
 
-use super::name::{GameName, unspelled};
+use super::name::{GameName, expanded, unspelled};
 use super::{Game, Progression};
 use crate::input::files::{self, Note};
 use crate::{Error, Result};
@@ -68,10 +68,4 @@ impl Game {
         }
         paths
     }
-}
-
-/// No shell expands the tilde in `file:~/moves.txt`.
-pub(super) fn expanded(path: &str) -> PathBuf {
-    let in_home = |rest| Some(std::env::home_dir()?.join(rest));
-    path.strip_prefix("~/").and_then(in_home).unwrap_or_else(|| path.into())
 }

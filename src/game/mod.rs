@@ -47,6 +47,7 @@ pub(crate) use surd::Surd;
 pub use warning::Warning;
 pub use wheel::{AbsentResidues, WHEEL_MOVES, Wheel};
 
+use crate::base::error::Remedy;
 use crate::input::number;
 use crate::{Error, Result};
 use built_in::BuiltIn;
@@ -54,6 +55,9 @@ use progression::Progression;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::xxh3_64;
+
+/// The advice for a name that is of no game and no OEIS entry.
+pub(crate) const SEE_THE_LIST: Remedy = Remedy::instead("see the list of games", "games");
 
 /// The most moves that a finite set may have.
 pub const MAX_MOVES: usize = number::MAX_LIST;
@@ -161,6 +165,7 @@ impl Game {
     /// assert_eq!(game.fewest_cold_heaps(399), 100);
     /// # Ok::<(), coldheap::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn fewest_cold_heaps(&self, bound: u64) -> u64 {
         // Each heap is cold, or is a cold heap plus a move.
         let end = bound.min(crate::MAX_BOUND) + 1;

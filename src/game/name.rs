@@ -1,11 +1,9 @@
 //! The names of games: as people type them, and as stores record them.
 
 use super::family::{FAMILIES, Family};
-use super::file::expanded;
 use super::{BuiltIn, Game, Moves, Progression};
-use crate::error::Remedy;
+use crate::base::wording;
 use crate::input::{formula, number};
-use crate::wording;
 use crate::{Error, Result};
 use std::str::FromStr;
 
@@ -228,5 +226,11 @@ fn unknown_game(text: &str) -> Error {
     } else {
         refused("").advise("give a name, moves such as 2,5,7, a formula in n, or file:PATH")
     };
-    error.advise(Remedy::ListGames)
+    error.advise(crate::game::SEE_THE_LIST)
+}
+
+/// No shell expands the tilde in `file:~/moves.txt`.
+pub(super) fn expanded(path: &str) -> std::path::PathBuf {
+    let in_home = |rest| Some(std::env::home_dir()?.join(rest));
+    path.strip_prefix("~/").and_then(in_home).unwrap_or_else(|| path.into())
 }

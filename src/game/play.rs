@@ -14,7 +14,7 @@
 //! So misère play is normal play that starts the least move higher.
 
 use super::Game;
-use crate::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting};
 use crate::{Error, Result};
 use std::fmt;
 use std::str::FromStr;
@@ -80,12 +80,12 @@ impl Play {
     }
 
     /// Fails if nim-values are wanted and this play has none.
-    pub(crate) fn require_values(&self, nim: bool) -> Result<()> {
+    pub(crate) fn require_values(&self, track: crate::Track) -> Result<()> {
         match self {
-            Self::Misere | Self::Seed(_) if nim => {
+            Self::Misere | Self::Seed(_) if track == crate::Track::Nim => {
                 let fault =
                     format!("{self} play has outcomes only, and no nim-values or sums of heaps");
-                Err(Error::invalid(fault).advise(Remedy::LeaveOut(Setting::Play)))
+                Err(Error::invalid(fault).advise(Remedy::LeaveOut(Setting::PLAY)))
             }
             Self::Normal | Self::Misere | Self::Sink | Self::Seed(_) => Ok(()),
         }
@@ -97,7 +97,7 @@ impl Play {
             return Ok(());
         }
         Err(Error::invalid(format!("{self} play is for finite sets, and {game} is not one"))
-            .advise(Remedy::Give("a finite set", Setting::Game, "2,5,7")))
+            .advise(Remedy::Give("a finite set", Setting::GAME, "2,5,7")))
     }
 
     /// What to say after a game's name: " in misere play", or nothing for normal play.

@@ -3,7 +3,7 @@
 //! `primal` sieves only from zero, which far ranges cannot afford. It gives the primes up to the
 //! root of the range's end, and their multiples are crossed out of one segment at a time.
 
-use crate::bits::ones;
+use crate::base::bits::ones;
 use std::ops::Range;
 
 /// Odd numbers sieved at a time: a bit each fills an L1 cache.
@@ -42,10 +42,15 @@ pub fn within(range: Range<u64>) -> Vec<u64> {
     primes
 }
 
-#[test]
-fn agrees_with_a_primality_test() {
-    for range in [0..0, 0..3, 2..4, 3..3, 0..600_000, 24..50, 9_999_999_000..10_000_001_001] {
-        let tested: Vec<u64> = range.clone().filter(|&n| primal::is_prime(n)).collect();
-        assert_eq!(within(range), tested);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_primality_test() {
+        for range in [0..0, 0..3, 2..4, 3..3, 0..600_000, 24..50, 9_999_999_000..10_000_001_001] {
+            let tested: Vec<u64> = range.clone().filter(|&n| primal::is_prime(n)).collect();
+            assert_eq!(within(range), tested);
+        }
     }
 }

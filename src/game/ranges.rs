@@ -2,7 +2,7 @@
 
 use super::{Game, Moves, Progression};
 use crate::Result;
-use crate::bits::Bitmap;
+use crate::base::bits::Bitmap;
 use std::ops::Range;
 
 /// Where the moves are too dense to list them all, the list ends here: for primes, and for the rest.

@@ -7,7 +7,7 @@
 //! Two cold heaps therefore lie more than `k` apart. Everything that relies on the theorem is here.
 
 use super::Game;
-use crate::bits::{Plane, Stretch, fill};
+use crate::base::bits::{Plane, Stretch, fill};
 use std::ops::{Range, RangeInclusive};
 
 /// With more shifted classes than this, marking a range after each cold heap is quicker than ORing in
@@ -109,20 +109,26 @@ impl ShiftedClasses {
     }
 }
 
-#[test]
-fn the_theorem_holds_by_the_plain_solver() {
-    for (name, k) in [("fibonacci", 3), ("squares", 1), ("primes", 0), ("1..6,9,20", 6)] {
-        let game: Game = name.parse().unwrap();
-        let shifted = game.shifted_classes();
-        assert_eq!(shifted, ShiftedClasses { k });
-        let mut last_cold = 0;
-        for (heap, value) in (0..).zip(crate::reference::nim_values(&game.moves(0..5001), 5000)) {
-            last_cold = if value == 0 { heap } else { last_cold };
-            assert_eq!(
-                shifted.value(heap, last_cold),
-                (value <= k).then_some(value),
-                "{name}: {heap}"
-            );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_theorem_holds_by_the_plain_solver() {
+        for (name, k) in [("fibonacci", 3), ("squares", 1), ("primes", 0), ("1..6,9,20", 6)] {
+            let game: Game = name.parse().unwrap();
+            let shifted = game.shifted_classes();
+            assert_eq!(shifted, ShiftedClasses { k });
+            let mut last_cold = 0;
+            for (heap, value) in (0..).zip(crate::reference::nim_values(&game.moves(0..5001), 5000))
+            {
+                last_cold = if value == 0 { heap } else { last_cold };
+                assert_eq!(
+                    shifted.value(heap, last_cold),
+                    (value <= k).then_some(value),
+                    "{name}: {heap}"
+                );
+            }
         }
     }
 }

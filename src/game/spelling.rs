@@ -1,7 +1,7 @@
 //! A game's moves as text, for people to read.
 
 use super::Game;
-use crate::wording::{grouped, joined};
+use crate::base::wording::{grouped, joined};
 
 /// A set of up to this many moves is listed one by one.
 const LISTED_MOVES: usize = 10;
@@ -60,12 +60,18 @@ impl Game {
     }
 }
 
-#[test]
-fn different_sets_are_never_named_alike() {
-    let named = |text: &str| text.parse::<Game>().unwrap().identified();
-    assert_eq!(named("1..10,20"), "{1..10, 20}");
-    assert_eq!(named("1..20"), "{1..20}");
-    let odd_but = |lacking| Game::from_moves((1..99).step_by(2).filter(|&m| m != lacking)).unwrap();
-    assert_eq!(odd_but(51).preview(), odd_but(53).preview());
-    assert_ne!(odd_but(51).identified(), odd_but(53).identified());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn different_sets_are_never_named_alike() {
+        let named = |text: &str| text.parse::<Game>().unwrap().identified();
+        assert_eq!(named("1..10,20"), "{1..10, 20}");
+        assert_eq!(named("1..20"), "{1..20}");
+        let odd_but =
+            |lacking| Game::from_moves((1..99).step_by(2).filter(|&m| m != lacking)).unwrap();
+        assert_eq!(odd_but(51).preview(), odd_but(53).preview());
+        assert_ne!(odd_but(51).identified(), odd_but(53).identified());
+    }
 }

@@ -1,7 +1,8 @@
 //! Games by name, as sets and from files.
 
 use super::{FAMILIES, Game};
-use crate::{ErrorKind, wording};
+use crate::ErrorKind;
+use crate::base::wording;
 
 impl Game {
     /// These moves under another game's name, to make a store that is wrong for that game.

@@ -65,14 +65,20 @@ impl AbsentResidues {
     }
 }
 
-#[test]
-fn the_wheel_has_every_sum_of_a_heap_and_a_move() {
-    for name in ["primes", "primes-1", "primes+1"] {
-        let game: super::Game = name.parse().unwrap();
-        for heaps in [&[0][..], &[104], &[3, 8, 1013], &[6, 21, 1 << 40]] {
-            let moves = game.moves(WHEEL_MOVES + 1..3000);
-            let sums = heaps.iter().flat_map(|heap| moves.iter().map(move |amount| heap + amount));
-            assert_eq!(game.wheel().unwrap().plus(heaps.iter().copied()), Wheel::of(sums));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wheel_has_every_sum_of_a_heap_and_a_move() {
+        for name in ["primes", "primes-1", "primes+1"] {
+            let game: crate::Game = name.parse().unwrap();
+            for heaps in [&[0][..], &[104], &[3, 8, 1013], &[6, 21, 1 << 40]] {
+                let moves = game.moves(WHEEL_MOVES + 1..3000);
+                let sums =
+                    heaps.iter().flat_map(|heap| moves.iter().map(move |amount| heap + amount));
+                assert_eq!(game.wheel().unwrap().plus(heaps.iter().copied()), Wheel::of(sums));
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Many stores side by side, as text or CSV.
 
 use super::table::Table;
-use crate::stats::StoreSummary;
-use crate::wording::{self, excerpt, grouped, percent};
+use crate::analysis::stats::StoreSummary;
+use crate::base::wording::{self, excerpt, grouped, percent};
 use crate::{Error, Result};
 use serde::Serialize;
 use std::io::Write;
@@ -32,7 +32,7 @@ pub fn text(games: &[StoreSummary]) -> String {
         Some(format!(
             "\nrunning past its checkpoint: {}: {}",
             excerpt(summary.shown_name()),
-            summary.overview.running?
+            summary.overview.running?.of_run_in_words()
         ))
     });
     running.fold(Table::new(title, header, games.iter().map(cells)).to_string(), |text, line| {

@@ -4,7 +4,7 @@
 //! as on a bad first line, leaves no heading behind.
 
 use super::json::Streamed;
-use crate::periods::{ScanRows, SetPeriod};
+use crate::answer::periods::{ScanRows, SetPeriod};
 use crate::{Error, Play, Result};
 use serde::Serialize;
 use std::cell::Cell;
@@ -59,7 +59,7 @@ pub fn write_json(rows: &mut ScanRows, out: &mut dyn Write) -> Result<()> {
     }
 
     rows.wait_for_row()?;
-    let kind = if rows.search.nim { "nim" } else { "outcome" };
+    let kind = if rows.search.track == crate::Track::Nim { "nim" } else { "outcome" };
     let (limit, play) = (rows.search.limit, rows.search.play.clone());
     let (sets, unresolved) = (&Cell::new(0), &Cell::new(0));
     let array = Streamed::new(std::iter::from_fn(|| {

@@ -1,17 +1,17 @@
 //! Statistics for people, as headlines and tables, and for other programs as CSV.
 
 use super::table::Table;
-use crate::stats::{
+use crate::analysis::stats::{
     DigitCounts, Figures, NimValueCount, PowerLaw, RatioAt, Statistics, StatisticsRow, share,
 };
-use crate::wording::{grouped, percent};
+use crate::base::wording::{grouped, percent};
 use crate::{Error, Game, Result};
 use std::cmp::Reverse;
 use std::io::Write;
 
 /// The most entries of a list that a table shows. JSON has them all.
 const SHOWN: usize = 12;
-/// The same for nim-values.
+/// The most nim-values that a table in text shows.
 const SHOWN_VALUES: usize = 24;
 /// How many of the commonest gaps are followed from row to row.
 const GAPS_BY_ROW: usize = 6;

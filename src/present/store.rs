@@ -1,9 +1,9 @@
 //! A store's overview and its verification, as labelled lines for people.
 
 use crate::Warning;
+use crate::base::wording::{self, grouped, percent};
 use crate::store::Overview;
 use crate::verify::Verification;
-use crate::wording::{self, grouped, percent};
 
 /// Each line's label and value.
 type Lines = Vec<(&'static str, String)>;
@@ -40,7 +40,10 @@ pub fn overview(overview: &Overview) -> Lines {
     }
     lines.push(("time", wording::seconds(overview.seconds)));
     lines.extend(overview.running.map(|running| {
-        ("running", format!("{running} (the figures above are of its last checkpoint)"))
+        (
+            "running",
+            format!("{} (the figures above are of its last checkpoint)", running.of_run_in_words()),
+        )
     }));
     lines.extend(warnings(&overview.warnings));
     lines

@@ -1,6 +1,6 @@
 //! A table of figures, to be shown as text, CSV or HTML.
 
-use crate::wording::joined;
+use crate::base::wording::joined;
 use std::fmt;
 
 #[derive(Clone, Debug)]

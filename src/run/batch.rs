@@ -127,18 +127,32 @@ impl BatchEntry {
     }
 }
 
-#[test]
-fn time_is_shared_equally_and_what_is_left_is_passed_on() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("games.txt");
-    std::fs::write(&path, "squares\nquick = 1,2\nno such game\ncubes\n").unwrap();
-    let mut batch = Batch::read(&path, folder.path(), Shard::WHOLE).unwrap();
-    let mut turns = Vec::new();
-    // No turn takes any time here, so the shares are those of the whole limit.
-    batch.run(Some(Duration::from_secs(6 * 3600)), &AtomicBool::new(false), |entry, limited| {
-        let hours = limited(Run::new(Game::fibonacci())).time_limit.unwrap().as_secs_f64() / 3600.0;
-        turns.push((entry.line, hours.round() as u64));
-        Ok(if entry.line == 2 || turns.len() > 3 { Ending::Finished } else { Ending::OutOfTime })
-    });
-    assert_eq!(turns, [(1, 2), (2, 2), (4, 2), (1, 3), (4, 3)]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_is_shared_equally_and_what_is_left_is_passed_on() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.txt");
+        std::fs::write(&path, "squares\nquick = 1,2\nno such game\ncubes\n").unwrap();
+        let mut batch = Batch::read(&path, folder.path(), Shard::WHOLE).unwrap();
+        let mut turns = Vec::new();
+        // No turn takes any time here, so the shares are those of the whole limit.
+        batch.run(
+            Some(Duration::from_secs(6 * 3600)),
+            &AtomicBool::new(false),
+            |entry, limited| {
+                let hours =
+                    limited(Run::new(Game::fibonacci())).time_limit.unwrap().as_secs_f64() / 3600.0;
+                turns.push((entry.line, hours.round() as u64));
+                Ok(if entry.line == 2 || turns.len() > 3 {
+                    Ending::Finished
+                } else {
+                    Ending::OutOfTime
+                })
+            },
+        );
+        assert_eq!(turns, [(1, 2), (2, 2), (4, 2), (1, 3), (4, 3)]);
+    }
 }

@@ -7,57 +7,27 @@
 //! |---|---|
 //! | `start.rs` | checks the request, locks the folder, and creates or resumes the store |
 //! | `runner.rs` | lets the cold and nim tracks take turns, appends records, makes checkpoints, and stops |
-//! | `clock.rs` | the pace and the time left, for readers of the store and for the log |
+//! | `schedule/` | solves the chunks of one track on many threads |
+//! | `forecast/` | what a run will take, and the time that it has left |
 //! | `batch.rs` | shares the time among many games |
-//! | `plan.rs` | shares out the memory, and chooses the lengths of the chunks |
-//! | `pipeline.rs` | the threads that work on one track |
-//! | `queue.rs` | the chunks in flight, and which task a thread does next |
-//! | `task.rs`, `trust.rs` | the kinds of task; when to give up guessing |
-//! | `job.rs` | the work on one chunk: its classes one after another, then its record |
-//! | `ledger.rs` | the solved planes that are not stored yet |
-//! | `search.rs` | solves in memory until a term, or anything else, is found |
-//! | `workload.rs`, `trial.rs` | the model of a run's time and memory; the short run that gives it a pace |
-//! | `estimate.rs`, `fit.rs` | what a run will take, and whether the machine has it |
 //! | `repair.rs` | keeps the sound chunks of a damaged store, and solves the gaps |
 
 mod batch;
-mod clock;
-#[cfg(test)]
-mod crash_tests;
-mod estimate;
-mod fit;
-#[cfg(test)]
-mod fragile;
-#[cfg(test)]
-mod game_tests;
-#[cfg(test)]
-mod guess_tests;
-mod job;
-mod ledger;
-mod pipeline;
-mod plan;
-mod queue;
+mod forecast;
 mod repair;
 mod runner;
-mod search;
+pub(crate) mod schedule;
 mod start;
-mod task;
 #[cfg(test)]
-mod tests;
-mod trial;
-mod trust;
-mod workload;
+pub(crate) mod tests;
 
 pub(crate) use batch::{Batch, BatchEntry};
-pub use fit::Estimate;
+pub use forecast::fit::Estimate;
 pub use repair::Repair;
-pub(crate) use search::{Need, SEARCH_LIMIT};
 
 use crate::sieve::Engine;
 use crate::store::{FORMAT, SEGMENT_BYTES};
-use crate::{Control, Game};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use crate::{Control, Game, Track};
 use std::time::Duration;
 
 /// The bound that one run is to reach on the cold track and on the nim track, if it has one there.
@@ -90,8 +60,9 @@ pub struct Run {
     is_to_max: bool,
     /// How many runs, this one included, are still to share the free disk space.
     disk_sharers: u64,
-    nim: bool,
-    control: Control,
+    /// The last track that it solves: nim-values need the cold heaps too.
+    track: Track,
+    pub(crate) control: Control,
     engine: Engine,
     checkpoint_every: Duration,
     time_limit: Option<Duration>,
@@ -126,20 +97,6 @@ pub enum Ending {
     OutOfDisk,
 }
 
-/// How far a run has come with cold heaps, or with nim-values. The two take turns.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Whether this is about nim-values.
-    pub nim: bool,
-    /// The last heap that is solved.
-    pub solved: u64,
-    /// The last heap that a checkpoint covers.
-    pub saved: u64,
-    /// The heap that the run is to reach.
-    pub target: u64,
-}
-
 impl Run {
     /// A run with half of the available memory, every core, and a checkpoint each minute. Without [`Run::to`]
     /// it finishes the target that the store has recorded.
@@ -149,14 +106,14 @@ impl Run {
             bound: None,
             is_to_max: false,
             disk_sharers: 1,
-            nim: false,
+            track: Track::Cold,
             control: Control::new(),
             engine: Engine::Auto,
             checkpoint_every: Duration::from_secs(60),
             time_limit: None,
             medium: Medium::Disk { max_bytes: None },
             format: FORMAT,
-            longest_chunk: plan::LONGEST_CHUNK,
+            longest_chunk: schedule::plan::LONGEST_CHUNK,
             segment_bytes: SEGMENT_BYTES,
         }
     }
@@ -180,27 +137,12 @@ impl Run {
 
     /// Whether to solve nim-values as well as cold heaps.
     pub fn nim(self, nim: bool) -> Self {
-        Self { nim, ..self }
+        Self { track: nim.into(), ..self }
     }
 
     /// Takes the threads, the memory, the stop flag and the watcher of `control`.
     pub fn control(self, control: &Control) -> Self {
         Self { control: control.clone(), ..self }
-    }
-
-    /// The threads that compute; at least one.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { control: self.control.threads(threads), ..self }
-    }
-
-    /// The bytes of memory to work in. Up to 256 MiB more may be used.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { control: self.control.memory(bytes), ..self }
-    }
-
-    /// Saves and ends soon after another thread or a signal handler sets `flag`.
-    pub fn stop_flag(self, flag: Arc<AtomicBool>) -> Self {
-        Self { control: self.control.stop_flag(flag), ..self }
     }
 
     /// Forces a cross step, for cross-checks and benchmarks.
@@ -217,6 +159,10 @@ impl Run {
     /// more for one.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
+    }
+
+    pub(crate) fn without_time_limit(self) -> Self {
+        Self { time_limit: None, ..self }
     }
 
     /// Saves and fails before the store would pass this many bytes.

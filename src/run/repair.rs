@@ -14,12 +14,12 @@
 
 use super::Run;
 use super::runner::{Runner, require_fit_to_save};
-use crate::bits::tile_end;
+use crate::base::bits::tile_end;
 use crate::sieve::Engine;
-use crate::store::salvage::{self, Salvaged};
-use crate::store::{Folder, Found, IndexEntry, Manifest, Store, Track, Volume, Writer};
+use crate::store::write::salvage::{self, Salvaged};
+use crate::store::{Folder, Found, IndexEntry, Manifest, Store, Volume, Writer};
 use crate::verify::{Scope, Verification, verify_opened};
-use crate::{Cause, Control, Error, Game, Result};
+use crate::{Cause, Control, Error, Game, Result, Track};
 use serde::Serialize;
 use std::path::Path;
 use std::sync::Arc;
@@ -207,14 +207,14 @@ impl Repair {
 /// Damage that is left `after_a_rebuild` is in records whose checksums hold, but which do not decode to
 /// what they claim. Those count as wrong.
 fn trusted_under(verification: &Verification, after_a_rebuild: bool) -> [u64; 2] {
-    let wrong = verification.first_wrong.iter().map(|wrong| (wrong.nim, wrong.heap));
+    let wrong = verification.first_wrong.iter().map(|wrong| (wrong.track, wrong.heap));
     let lasting = verification.damage.iter().filter(|_| after_a_rebuild).filter_map(|damage| {
         let file = damage.file.as_ref()?;
         let nim = *file == Track::Nim.index() || Track::Nim.segment_number(file).is_some();
-        Some((nim, damage.heaps.as_ref()?.start))
+        Some((Track::from(nim), damage.heaps.as_ref()?.start))
     });
-    wrong.chain(lasting).fold([u64::MAX; 2], |[cold, nim], (is_nim, heap)| {
-        [if is_nim { cold } else { cold.min(heap) }, nim.min(heap)]
+    wrong.chain(lasting).fold([u64::MAX; 2], |[cold, nim], (track, heap)| {
+        [if track == Track::Nim { cold } else { cold.min(heap) }, nim.min(heap)]
     })
 }
 

@@ -10,18 +10,20 @@
 //! | No checkpoint has heaps among which a formula may yet have a move. | They would be of another game. |
 //! | A checkpoint on disk is first sampled by the verifier. | A fault of the machine would spoil every later heap. |
 
-use super::clock::Clock;
-use super::fit::room_above_margin;
-use super::job::TrackWork;
-use super::pipeline::{self, Flow};
-use super::{Ending, Goals, Medium, Progress, Run};
-use crate::bits::{TILE_HEAPS, tile_end};
-use crate::error::{Remedy, Resource, Setting};
-use crate::store::record::Encoded;
-use crate::store::{INDEX_ENTRY_BYTES, Location, Running, Store, Track, Writer};
+use super::forecast::clock::Clock;
+use super::forecast::estimate::too_large_for_memory;
+use super::forecast::fit::room_above_margin;
+use super::schedule::job::TrackWork;
+use super::schedule::pipeline::{self, Flow};
+use super::{Ending, Goals, Medium, Run};
+use crate::base::bits::{TILE_HEAPS, tile_end};
+use crate::base::error::{Remedy, Resource, Setting};
+use crate::base::wording;
+use crate::base::work::memory::{can_allocate, machine_memory};
+use crate::store::format::record::Encoded;
+use crate::store::{INDEX_ENTRY_BYTES, Location, Store, Writer};
 use crate::verify::spot_check;
-use crate::work::memory::{can_allocate, machine_memory};
-use crate::{Activity, Cause, Error, ErrorKind, Result, Step, wording};
+use crate::{Activity, Cause, Error, ErrorKind, Progress, Result, Track};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
@@ -29,13 +31,13 @@ use std::time::{Duration, Instant};
 const TURN_GROWTH: u64 = 16;
 /// Where the first turn ends without nim-values. A turn lists the moves under its end.
 const FIRST_TURN: u64 = 1 << 40;
-/// A run without a bound may never come near that, if its cost grows faster than its heaps.
+/// Where the first turn ends in a run without a bound, if the cost grows faster than the heaps.
 const FIRST_SLOW_TURN: u64 = 1 << 32;
-/// With nim-values it ends where the cold heaps take about a second: here if the cost is linear,
+/// Where the first turn ends with nim-values, if the cost is linear. The cold heaps then take about a second.
 const FIRST_QUICK_NIM_TURN: u64 = 1 << 30;
-/// and here if it grows faster.
+/// Where the first turn ends with nim-values, if the cost grows faster than the heaps.
 const FIRST_SLOW_NIM_TURN: u64 = 1 << 24;
-/// Under a time limit it ends within moments, though each turn costs a new start.
+/// Where the first turn ends with nim-values under a time limit: within moments.
 const FIRST_HURRIED_NIM_TURN: u64 = 1 << 22;
 /// A run that has yet to store a chunk may pass its time limit by this much.
 const FIRST_CHUNK_GRACE: Duration = Duration::from_millis(1200);
@@ -128,14 +130,14 @@ impl<'a> Runner<'a> {
 
     fn take_turns(&mut self, [cold_end, nim_end]: [u64; 2]) -> Result<()> {
         let mut turn_end = if nim_end <= self.writer.end(Track::Nim) {
-            let is_slow = self.run.is_to_max && self.run.game.time_exponent(false) > 1.0;
+            let is_slow = self.run.is_to_max && self.run.game.time_exponent(Track::Cold) > 1.0;
             if is_slow { FIRST_SLOW_TURN } else { FIRST_TURN }
         } else {
             // Even a run that has no time or no room for more gets a first tile of them.
             self.solve(Track::Nim, TILE_HEAPS)?;
             match self.run.time_limit {
                 Some(_) => FIRST_HURRIED_NIM_TURN,
-                None if self.run.game.time_exponent(true) > 1.0 => FIRST_SLOW_NIM_TURN,
+                None if self.run.game.time_exponent(Track::Nim) > 1.0 => FIRST_SLOW_NIM_TURN,
                 None => FIRST_QUICK_NIM_TURN,
             }
         };
@@ -212,7 +214,7 @@ impl<'a> Runner<'a> {
                     needed: None,
                     available,
                 };
-                Err(Error::of(cause).advise(Remedy::Raise(Setting::MaxDisk)))
+                Err(Error::of(cause).advise(Remedy::Raise(Setting::MAX_DISK)))
             }
             Medium::Memory { allowed } if bytes > allowed / 2 + LEAST_RESULT_BYTES => {
                 Err(too_large_for_memory(allowed))
@@ -237,48 +239,35 @@ impl<'a> Runner<'a> {
             available: machine_memory().unwrap_or(0),
         };
         Err(Error::of(cause)
-            .advise(Remedy::Lower(Setting::Memory))
-            .advise(Remedy::Lower(Setting::Threads)))
-    }
-
-    fn progress(&self, track: Track) -> Progress {
-        Progress {
-            nim: track == Track::Nim,
-            solved: self.writer.store().bound_of(track).unwrap_or(0),
-            saved: self.saved[track as usize].unwrap_or(0),
-            target: self.writer.goal(track).unwrap_or(0),
-        }
+            .advise(Remedy::Lower(Setting::MEMORY))
+            .advise(Remedy::Lower(Setting::THREADS)))
     }
 
     /// Tells the store's readers how far a track is.
-    fn announce(&mut self, track: Track) -> Result<Running> {
-        let running = self.clock.tick(self.progress(track), self.run, self.writer.store())?;
-        self.writer.announce(&running);
-        Ok(running)
+    fn announce(&mut self, track: Track) -> Result<Progress> {
+        let solved = self.writer.store().bound_of(track).unwrap_or(0);
+        let goal = self.writer.goal(track).unwrap_or(0);
+        let untimed = Progress {
+            solved,
+            saved: self.saved[track as usize].unwrap_or(0),
+            ..Progress::new(Activity::Solving(track), solved, goal)
+        };
+        let progress = self.clock.tick(untimed, self.run, self.writer.store())?;
+        self.writer.announce(&progress);
+        Ok(progress)
     }
 
     /// Tells everyone how far a track is, and decides whether to go on.
     fn report(&mut self, track: Track) -> Result<Flow> {
-        let running = self.announce(track)?;
+        let progress = self.announce(track)?;
         if self.last_memory_check.elapsed() >= MEMORY_CHECK_PAUSE {
             self.require_memory(track)?;
         }
         if self.clock.take_log_turn() && self.is_on_disk() {
-            self.writer.log(&format!("progress: {running}"))?;
+            self.writer.log(&format!("progress: {}", progress.of_run_in_words()))?;
         }
-        let progress = self.progress(track);
         (self.watch)(&progress);
-        let activity =
-            if progress.nim { Activity::SolvingNimValues } else { Activity::SolvingOutcomes };
-        let time_left = running
-            .seconds_left
-            .map(|left| Duration::try_from_secs_f64(left).unwrap_or(Duration::MAX));
-        self.run.control.tell_step(Step {
-            activity,
-            done: progress.solved,
-            total: progress.target,
-            time_left,
-        });
+        self.run.control.tell_in_full(progress);
 
         let grace = if self.has_advanced { Duration::ZERO } else { FIRST_CHUNK_GRACE };
         let is_out_of_time =
@@ -363,9 +352,4 @@ fn room_on_disk(run: &Run, writer: &Writer) -> Option<u64> {
 
 fn bounds(writer: &Writer) -> [Option<u64>; 2] {
     Track::BOTH.map(|track| writer.store().bound_of(track))
-}
-
-/// The refusal when results in memory outgrow it.
-pub fn too_large_for_memory(available: u64) -> Error {
-    Error::short_of_memory("the results", None, available).advise(Remedy::MakeStore)
 }

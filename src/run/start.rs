@@ -1,11 +1,13 @@
 //! Starts a run, in memory or in a folder. What can be refused is refused before anything is made.
 
 use super::runner::Runner;
-use super::{Ending, Goals, Medium, Progress, Run};
-use crate::bits::tile_end;
-use crate::error::{Remedy, Setting};
-use crate::store::{Folder, Manifest, Memory, Store, Track, Volume, Writer};
-use crate::{Error, MAX_BOUND, Result, wording};
+use super::{Ending, Goals, Medium, Run};
+use crate::Progress;
+use crate::base::bits::tile_end;
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording;
+use crate::store::{Folder, Manifest, Memory, Store, Volume, Writer};
+use crate::{Error, MAX_BOUND, Result, Track};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,9 +32,10 @@ impl Run {
         let run = Self {
             medium: Medium::Memory { allowed },
             checkpoint_every: Duration::MAX,
+            control: self.control.clone().memory(allowed / 2),
             ..self.clone()
         };
-        run.memory(allowed / 2).on(volume.clone(), &mut |_| {})?;
+        run.on(volume.clone(), &mut |_| {})?;
         self.control.require_running()?;
         Store::on(volume)
     }
@@ -73,14 +76,14 @@ impl Run {
         match self.bound {
             Some(bound) if bound > MAX_BOUND => {
                 Err(Error::past_limit(format!("the bound {bound}"), MAX_BOUND)
-                    .advise(Remedy::Lower(Setting::Bound)))
+                    .advise(Remedy::Lower(Setting::BOUND)))
             }
-            Some(bound) => Ok([Some(bound), self.nim.then_some(bound)]),
+            Some(bound) => Ok([Some(bound), (self.track == Track::Nim).then_some(bound)]),
             None if cold_target.is_none() => {
                 Err(Error::invalid(format!("no run in {label} is there to finish"))
-                    .advise(Remedy::Give("a bound", Setting::Bound, "1e10")))
+                    .advise(Remedy::Give("a bound", Setting::BOUND, "1e10")))
             }
-            None if self.nim => Ok([cold_target, nim_target.or(cold_target)]),
+            None if self.track == Track::Nim => Ok([cold_target, nim_target.or(cold_target)]),
             None => Ok([cold_target, nim_target]),
         }
     }
@@ -132,6 +135,6 @@ fn machine() -> String {
     format!(
         "{} ({ARCH} {OS}, {})",
         gethostname::gethostname().to_string_lossy(),
-        crate::bits::simd::CHOSEN.0
+        crate::base::bits::simd::CHOSEN.0
     )
 }

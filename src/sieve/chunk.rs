@@ -21,12 +21,12 @@
 //! | `members` | are zero in the tile in hand, and later tiles are never read |
 
 use super::PreparedGame;
-use super::guess::Draft;
+use super::draft::Draft;
 use super::history::{EarlierChunks, History, Target};
 use super::members::Members;
 use crate::Result;
-use crate::bits::simd::vectorized;
-use crate::bits::{TILE_HEAPS, TILE_SLOTS, TILE_WORDS, Tile, is_full};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{TILE_HEAPS, TILE_SLOTS, TILE_WORDS, Tile, is_full};
 use std::ops::Range;
 
 /// One class of one chunk, before it is solved.

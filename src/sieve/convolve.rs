@@ -109,28 +109,34 @@ fn convolve_disturbed(
     }
 }
 
-#[test]
-fn inexact_outputs_are_not_believed() {
-    let members: Vec<u32> = (0..40).map(|at| at * at).collect();
-    let halves: Vec<u64> = (1..30).map(|at| 7 * at * at).collect();
-    let base = 100;
-    let mut expected = [0; 64];
-    for sum in
-        members.iter().flat_map(|&member| halves.iter().map(move |half| half + u64::from(member)))
-    {
-        if let Some(bit) = sum.checked_sub(base).filter(|&bit| bit < 64 * 64) {
-            expected[bit as usize / 64] |= 1 << (bit % 64);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inexact_outputs_are_not_believed() {
+        let members: Vec<u32> = (0..40).map(|at| at * at).collect();
+        let halves: Vec<u64> = (1..30).map(|at| 7 * at * at).collect();
+        let base = 100;
+        let mut expected = [0; 64];
+        for sum in members
+            .iter()
+            .flat_map(|&member| halves.iter().map(move |half| half + u64::from(member)))
+        {
+            if let Some(bit) = sum.checked_sub(base).filter(|&bit| bit < 64 * 64) {
+                expected[bit as usize / 64] |= 1 << (bit % 64);
+            }
         }
-    }
-    // Taken at their word, the last two would mark every slot, and none.
-    let disturbances: [fn(&mut [f64]); 3] = [
-        |_| {},
-        |outputs| outputs.iter_mut().for_each(|output| *output += 0.7),
-        |outputs| outputs.fill(f64::NAN),
-    ];
-    for disturb in disturbances {
-        let mut target = [0; 64];
-        convolve_disturbed(&mut target, &members, &halves, base as i64, disturb);
-        assert_eq!(target, expected);
+        // Taken at their word, the last two would mark every slot, and none.
+        let disturbances: [fn(&mut [f64]); 3] = [
+            |_| {},
+            |outputs| outputs.iter_mut().for_each(|output| *output += 0.7),
+            |outputs| outputs.fill(f64::NAN),
+        ];
+        for disturb in disturbances {
+            let mut target = [0; 64];
+            convolve_disturbed(&mut target, &members, &halves, base as i64, disturb);
+            assert_eq!(target, expected);
+        }
     }
 }

@@ -22,8 +22,8 @@ use super::tuning::{
     TRIAL_SHIFTS,
 };
 use super::{Engine, PreparedGame, Route, convolve, scatter, shift};
-use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, Body, Plane, TILE_SLOTS, count_ones};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Bitmap, Body, Plane, TILE_SLOTS, count_ones};
 use shift::{Limit, Pattern};
 use std::borrow::Cow;
 use std::ops::Range;

@@ -27,37 +27,15 @@
 //! would find if the drafts that it has taken were the truth.
 
 use super::chunk::{ChunkSieve, QuietTile};
+use super::draft::Draft;
 use super::history::{EarlierChunks, History, Target};
 use super::{PreparedGame, Route};
 use crate::Result;
-use crate::bits::simd::vectorized;
-use crate::bits::{Plane, Stretch, TILE_SLOTS, TILE_WORDS, Tile};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Plane, Stretch, TILE_SLOTS, TILE_WORDS, Tile};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-/// One class of one chunk, as it now seems to be. Only the scheduler knows when it is exact.
-pub struct Draft {
-    /// The chunk's first heap.
-    pub start: u64,
-    pub planes: [Arc<Plane>; 2],
-    /// Counts the chunk's drafts, from 0.
-    version: u32,
-    /// For each plane and tile, the version in which it last changed.
-    changed_in: [Vec<u32>; 2],
-}
-
-impl Draft {
-    /// The first draft of the chunk from heap `start`.
-    pub fn first(start: u64, planes: [Plane; 2]) -> Self {
-        let changed_in = [0, 1].map(|_| vec![0; planes[0].tiles()]);
-        Self { start, planes: planes.map(Arc::new), version: 0, changed_in }
-    }
-
-    fn end(&self) -> u64 {
-        self.start + 2 * self.planes[0].slots() as u64
-    }
-}
 
 /// The earlier chunks as a guess sees them.
 struct Supposed<'a> {
@@ -152,15 +130,15 @@ impl Guess {
         covered == self.unsolved.end - self.unsolved.start
     }
 
-    /// Step 2, for `news`: drafts of earlier chunks, oldest first. Gives the share of the tiles that
+    /// Step 2, for `updates`: drafts of earlier chunks, oldest first. Gives the share of the tiles that
     /// were solved again.
     pub fn mend(
         &mut self,
         game: &PreparedGame,
         history: &dyn History,
-        news: Vec<Arc<Draft>>,
+        updates: Vec<Arc<Draft>>,
     ) -> Result<f64> {
-        let (reached, newcomers) = self.take_drafts(game, news);
+        let (reached, newcomers) = self.take_drafts(game, updates);
         let doubts = self.update_outer_marks(game, history, reached, &newcomers)?;
         let solved_again = self.solve_wrong_tiles(game, history, doubts)?;
         Ok(solved_again as f64 / self.sieve.tiles() as f64)
@@ -266,17 +244,17 @@ impl Guess {
         Ok(is_wrong.into_iter().filter(|&is_wrong| is_wrong).count())
     }
 
-    /// Keeps the `news`. Gives the tiles that their changes reach, and the heaps of those that are the
+    /// Keeps the `updates`. Gives the tiles that their changes reach, and the heaps of those that are the
     /// first to be taken of their chunks, ascending.
     fn take_drafts(
         &mut self,
         game: &PreparedGame,
-        news: Vec<Arc<Draft>>,
+        updates: Vec<Arc<Draft>>,
     ) -> (Suspects, Vec<Range<u64>>) {
         let mut suspects = Suspects::none(&self.sieve);
         let mut newcomers: Vec<Range<u64>> = Vec::new();
         let latest: BTreeMap<u64, Arc<Draft>> =
-            news.into_iter().map(|draft| (draft.start, draft)).collect();
+            updates.into_iter().map(|draft| (draft.start, draft)).collect();
         for (start, draft) in latest {
             debug_assert!(self.unsolved.start <= start && draft.end() <= self.unsolved.end);
             let Some(old) = self.drafts.insert(start, draft.clone()) else {

@@ -11,8 +11,8 @@
 use super::cross::{Crossing, SourceSlots};
 use super::{PreparedGame, Route};
 use crate::Result;
-use crate::bits::simd::vectorized;
-use crate::bits::{Body, Plane, Stretch, heaps_of, is_full};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Body, Plane, Stretch, heaps_of, is_full};
 use crate::game::{AbsentResidues, WHEEL_MOVES};
 use std::ops::Range;
 

@@ -4,7 +4,7 @@
 //! moves instead of the words, with gathers that take three times as long.
 
 use super::tuning::LEAF_WORDS;
-use crate::bits::{TILE_SLOTS, TILE_WORDS};
+use crate::base::bits::{TILE_SLOTS, TILE_WORDS};
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
 const VECTORS: usize = LEAF_WORDS / 8;

@@ -2,8 +2,8 @@
 
 use super::cross::{Crossing, SourceSlots};
 use super::{PreparedGame, Route};
-use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, Plane, TILE_SLOTS, TILE_WORDS, Tile, count_ones, is_full};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Bitmap, Plane, TILE_SLOTS, TILE_WORDS, Tile, count_ones, is_full};
 use std::ops::Range;
 
 /// Words in a page of memory.

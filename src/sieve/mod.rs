@@ -23,6 +23,7 @@
 mod chunk;
 mod convolve;
 mod cross;
+mod draft;
 mod guess;
 mod history;
 mod leaf;
@@ -32,12 +33,15 @@ mod near;
 mod push;
 mod scatter;
 mod shift;
+#[cfg(test)]
+mod tests;
 mod tuning;
 mod word;
 
 pub use chunk::ChunkSieve;
 pub use convolve::release_buffers;
-pub use guess::{Draft, Guess};
+pub use draft::Draft;
+pub use guess::Guess;
 pub use history::History;
 #[cfg(test)]
 pub use tuning::MOVE_PAGE;

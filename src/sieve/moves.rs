@@ -8,8 +8,8 @@
 
 use super::tuning::{BITMAP_MOVES, BITMAP_SLOTS, MOVE_PAGE};
 use crate::Game;
-use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, count_ones, ones};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Bitmap, count_ones, ones};
 use crate::game::MoveListing;
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -210,31 +210,38 @@ impl Pages {
     }
 }
 
-#[test]
-fn pages_continue_the_list() {
-    use crate::game::{LISTED_DENSE_END, LISTED_PRIMES_END};
-    for (name, memory) in [
-        ("primes", 0),
-        ("primes-1", 1 << 30),
-        ("primes+1", 5 * PAGE_BYTES),
-        ("primes|powers:2|squares", 0),
-        ("all-but:primes", 0),
-        ("4n+1", 1 << 30),
-    ] {
-        let game: Game = name.parse().unwrap();
-        let table = MoveTable::new(&game, 1 << 30, memory);
-        assert!(table.has_pages());
-        for edge in [LISTED_DENSE_END, LISTED_PRIMES_END, LISTED_PRIMES_END + MOVE_PAGE] {
-            let range = edge / 2 - 1024..edge / 2 + 1024;
-            for parity in 0..2 {
-                let moves = game.moves(2 * range.start..2 * range.end).into_iter();
-                let expected: Vec<u64> =
-                    moves.filter(|m| m % 2 == parity as u64).map(|m| m / 2).collect();
-                let mut halves: Vec<u64> = Vec::new();
-                table.for_each_run(parity, range.clone(), |run| halves.extend(run.halves().iter()));
-                assert_eq!(halves, expected, "{name}");
-                let first = table.first_half_from(parity, range.start);
-                assert!(expected.is_empty() || first.is_some_and(|half| half <= expected[0]));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_continue_the_list() {
+        use crate::game::{LISTED_DENSE_END, LISTED_PRIMES_END};
+        for (name, memory) in [
+            ("primes", 0),
+            ("primes-1", 1 << 30),
+            ("primes+1", 5 * PAGE_BYTES),
+            ("primes|powers:2|squares", 0),
+            ("all-but:primes", 0),
+            ("4n+1", 1 << 30),
+        ] {
+            let game: Game = name.parse().unwrap();
+            let table = MoveTable::new(&game, 1 << 30, memory);
+            assert!(table.has_pages());
+            for edge in [LISTED_DENSE_END, LISTED_PRIMES_END, LISTED_PRIMES_END + MOVE_PAGE] {
+                let range = edge / 2 - 1024..edge / 2 + 1024;
+                for parity in 0..2 {
+                    let moves = game.moves(2 * range.start..2 * range.end).into_iter();
+                    let expected: Vec<u64> =
+                        moves.filter(|m| m % 2 == parity as u64).map(|m| m / 2).collect();
+                    let mut halves: Vec<u64> = Vec::new();
+                    table.for_each_run(parity, range.clone(), |run| {
+                        halves.extend(run.halves().iter())
+                    });
+                    assert_eq!(halves, expected, "{name}");
+                    let first = table.first_half_from(parity, range.start);
+                    assert!(expected.is_empty() || first.is_some_and(|half| half <= expected[0]));
+                }
             }
         }
     }

@@ -26,7 +26,7 @@ use super::leaf::Leaf;
 use super::tuning::{LEAF_MOVES, LEAF_ROUNDS, LEAF_WORDS};
 use super::word::{WordMoves, WordSolver};
 use crate::Game;
-use crate::bits::{Bitmap, GUARD_WORDS, TILE_HEAPS, TILE_SLOTS, TILE_WORDS, Tile, shifted};
+use crate::base::bits::{Bitmap, GUARD_WORDS, TILE_HEAPS, TILE_SLOTS, TILE_WORDS, Tile, shifted};
 use fearless_simd::Simd;
 
 /// The moves of under a tile.
@@ -191,7 +191,7 @@ impl NearMoves {
         false
     }
 
-    /// The same where both planes have open slots. They take turns, each seeing the other's latest.
+    /// Step 2 for a leaf in which both planes have open slots. They take turns, each seeing the other's latest.
     #[inline(always)]
     fn iterate_both<S: Simd>(
         &self,

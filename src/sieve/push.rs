@@ -6,8 +6,8 @@
 //! marks every heap of the tile that has a move to it.
 
 use super::tuning::{LEAF_WORDS, PULL_COST, PUSH_COST, PUSH_WORD_COST};
-use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, TILE_SLOTS, TILE_WORDS, Tile, ones, shifted};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Bitmap, TILE_SLOTS, TILE_WORDS, Tile, ones, shifted};
 
 /// The near moves, by the parity of the target and then of the source.
 pub struct PushedMoves([[Offsets; 2]; 2]);

@@ -5,7 +5,7 @@
 //! keeps its place in the list of members from block to block.
 
 use super::tuning::SCATTER_SLOTS;
-use crate::bits::simd::vectorized;
+use crate::base::bits::simd::vectorized;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Sets bit `member + half − base` of `target` wherever there is such a bit. `members` ascend. It

@@ -13,8 +13,8 @@
 //! *start* below is the bit of the guarded pattern that lands on the first slot of the tile.
 
 use super::tuning::{FIRST_BATCH, PROBE_SLOTS, THICK_SLOTS};
-use crate::bits::simd::vectorized;
-use crate::bits::{Bitmap, GUARD_WORDS, TILE_SLOTS, TILE_WORDS, Tile, ones};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Bitmap, GUARD_WORDS, TILE_SLOTS, TILE_WORDS, Tile, ones};
 use fearless_simd::{prelude::*, u8x32, u64x4};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};

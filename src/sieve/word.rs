@@ -60,7 +60,7 @@ impl Drop for WordSolver<'_> {
 pub struct WordMoves {
     /// By the parity of the plane that is marked, and then of the plane of the members.
     offsets: [[Vec<u32>; 2]; 2],
-    /// The same offsets as set bits.
+    /// A set bit for each offset.
     masks: [[u64; 2]; 2],
     /// How many rounds of the fixed point to try.
     rounds: usize,

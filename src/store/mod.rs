@@ -5,16 +5,14 @@
 //! track's *index*. The *manifest* says how much of each file counts. `docs/store-format.md`
 //! specifies them all.
 //!
-//! | files | their job |
+//! | folder | its job |
 //! |---|---|
-//! | `cold`, `lookup`, `nim`, `play`, `overview`, `running`, `echoes` | the questions that a [`Store`] answers |
-//! | `reading`; `reader`, `point` | what those share; the way to read a range, and a single heap |
-//! | `cache`, `resident`, `recent`, `foresight` | what readers keep in memory, and what that will spare a run |
-//! | `chunks`, `chunk` | from a heap to its record, and from a record to its planes |
-//! | `writer`, `salvage`, `coverage` | appending and checkpoints; finding what is sound |
-//! | `manifest`, `index`, `record`, `digest` | the format |
-//! | `codec`, `ranks`, `echo`, `open_slots`, `packer` | a plane as bytes, and the choice of a codec |
-//! | `volume`, `folder`, `open_files`, `memory`, `map`, `lock`, `location`, `names`, `track` | the files, on disk or in memory |
+//! | `query/` | the questions that a [`Store`] answers |
+//! | `read/` | from a heap to its decoded plane, and what is kept in memory |
+//! | `write/` | appending and checkpoints; finding what is sound |
+//! | `codec/` | a plane as bytes, and the choice among the ways to make them |
+//! | `format/` | the manifest, the index and a record as bytes; the digest |
+//! | `volume/` | the files, on disk or in memory; the lock |
 //!
 //! Invariants:
 //!
@@ -24,71 +22,38 @@
 //! - Assertions are about what this process made. What is read may be anything, and a fault in it is
 //!   an error.
 
-mod cache;
-mod chunk;
-mod chunks;
 pub mod codec;
-mod cold;
-mod coverage;
-mod digest;
-mod echo;
-mod echoes;
-mod folder;
-mod foresight;
-mod index;
-mod location;
-mod lock;
-mod lookup;
-mod manifest;
-mod map;
-mod memory;
-mod names;
-mod nim;
-mod open_files;
-mod open_slots;
-mod overview;
-mod packer;
-mod play;
-mod point;
-mod ranks;
-mod reader;
-mod reading;
-mod recent;
-pub mod record;
-mod resident;
-mod running;
-pub mod salvage;
+pub mod format;
+mod query;
+mod read;
 #[cfg(test)]
 mod tests;
-mod track;
-mod volume;
-mod writer;
+pub mod volume;
+pub mod write;
 
-pub use cache::Cache;
-pub use chunk::taken_by_cold_heaps;
-pub use chunks::Chunks;
-pub use digest::Tally;
-pub use echoes::TileEcho;
-pub use folder::{Folder, sync_file};
-pub use foresight::{Foresight, PlaneSizes};
-pub use index::{ENTRY_BYTES as INDEX_ENTRY_BYTES, IndexEntry};
-pub use location::Location;
-pub use manifest::{Found, Manifest};
-pub use memory::Memory;
-pub use names::belongs_to_a_store;
-pub use overview::Overview;
-pub use packer::Packer;
-pub use play::{WinningMove, winning_value};
-pub use reader::{Reader, Unstored};
-pub use running::Running;
-pub use track::Track;
+pub use codec::packer::Packer;
+pub use format::digest::Tally;
+pub use format::index::{ENTRY_BYTES as INDEX_ENTRY_BYTES, IndexEntry};
+pub use format::manifest::{Found, Manifest};
+pub use format::names::belongs_to_a_store;
+pub use query::echo_distances::TileEcho;
+pub use query::overview::Overview;
+pub use query::winning_move::WinningMove;
+pub use read::cache::Cache;
+pub use read::dependent::taken_by_cold_heaps;
+pub use read::foresight::{Foresight, PlaneSizes};
+pub use read::reader::{Reader, Unstored};
+pub use read::stored_track::StoredTrack;
 pub use volume::Volume;
-pub use writer::{SEGMENT_BYTES, Writer};
+pub use volume::folder::{Folder, sync_file};
+pub use volume::location::Location;
+pub use volume::memory::Memory;
+pub use write::writer::{SEGMENT_BYTES, Writer};
 
-use crate::error::Remedy;
-use crate::{Cause, Error, Game, Result};
-use point::ChunkCache;
-use recent::{RECENT_BYTES, Recent};
+use crate::base::error::Remedy;
+use crate::{Cause, Error, Game, Result, Track};
+use read::point::ChunkCache;
+use read::recent::{RECENT_BYTES, Recent};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -129,12 +94,19 @@ pub struct Store {
 }
 
 impl Store {
-    /// The most that questions about cold heaps keep decoded, with what a thread holds to decode them.
-    pub(crate) const CACHED_BYTES: u64 = (64 << 20) + READER_BYTES;
+    /// The most that an open store keeps for questions about cold heaps: chunks, and what they rest on.
+    pub(crate) const KEPT_BYTES: u64 = 2 * RECENT_BYTES;
 
     /// Opens the store in a folder for reading, at its last checkpoint.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         Self::on(Arc::new(Folder::open(folder.as_ref())?))
+    }
+
+    /// Opens the store in a folder, which must be of `game`, and gives it that game's label.
+    pub(crate) fn open_as(folder: &Path, game: &Game) -> Result<Self> {
+        let store = Self::open(folder)?;
+        store.manifest.require_game(game, &store.label())?;
+        Ok(store.informed_by(game))
     }
 
     /// Opens the store on a volume for reading, at its last checkpoint.
@@ -144,7 +116,8 @@ impl Store {
         // A run makes its first checkpoint before its first chunk.
         if found.manifest.cold.bound.is_none() {
             let store = volume.label();
-            let cause = Cause::PastBound { store: store.clone(), nim: false, bound: None, heap: 0 };
+            let cause =
+                Cause::PastBound { store: store.clone(), track: Track::Cold, bound: None, heap: 0 };
             return Err(Error::of(cause).advise(Remedy::Resume { store }));
         }
         let store = Self::new(volume, found, game);

@@ -1,9 +1,10 @@
 //! The questions that a store answers, and how much it reads to answer them.
 
+use super::format::record;
 use super::volume::Bytes;
 use super::*;
-use crate::bits::{Bitmap, Plane, TILE_HEAPS};
-use crate::{ErrorKind, Run, reference};
+use crate::base::bits::{Bitmap, Plane, TILE_HEAPS};
+use crate::{ErrorKind, Run, Track, reference};
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -6,9 +6,9 @@
 use super::Audit;
 use super::rule::Rule;
 use super::scope::{Stratum, run_of_stripes};
-use crate::Result;
-use crate::store::{Tally, Track};
-use crate::work::Merge;
+use crate::base::work::Merge;
+use crate::store::Tally;
+use crate::{Result, Track};
 
 /// Checks the stratum's share of its heaps. Chunks may differ in length, so it starts at a drawn
 /// chunk and goes round the stratum until it has checked that many.

@@ -4,13 +4,15 @@
 //! nim-value 3 in the Fibonacci game are the cold heaps plus 3, so their odd plane is the even cold
 //! plane, with slot 0 standing for the chunk's first heap plus 3.
 
-use super::reach::WORD_HEAPS;
 use crate::Result;
-use crate::bits::{Plane, Stretch};
+use crate::base::bits::{Plane, Stretch};
 use crate::game::{ShiftedClasses, StoredAs};
 use crate::store::Reader;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
+
+/// The heaps that one word spans: 64 of one parity, and those of the other between them.
+pub const WORD_HEAPS: u64 = 128;
 
 /// For one thread.
 pub struct Classes {

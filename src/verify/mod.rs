@@ -49,10 +49,10 @@ pub(crate) use spot::spot_check;
 pub(crate) use verification::Audit;
 pub use verification::{Damage, Subject, Verification, WrongHeap};
 
-use crate::bits::tile_end;
-use crate::store::{Cache, READER_BYTES, Store, Track};
-use crate::work::{Activity, Control, Merge};
-use crate::{Game, Result};
+use crate::base::bits::tile_end;
+use crate::base::work::{Activity, Control, Merge};
+use crate::store::{Cache, READER_BYTES, Store};
+use crate::{Game, Result, Track};
 use rayon::prelude::*;
 use rule::Rule;
 use scope::Strata;
@@ -65,7 +65,7 @@ const BITMAP_BYTES: u64 = 4 << 20;
 /// What a thread of a game of primes holds besides: the moves that lead into one plane, and the
 /// sieve of Eratosthenes that makes them.
 const PRIME_BYTES: u64 = 16 << 20;
-/// The same for a game in which nearly every amount may be a move.
+/// What a thread holds for the moves of a game in which nearly every amount may be a move.
 const DENSE_MOVE_BYTES: u64 = 96 << 20;
 /// A finite set with fewer moves than this is too sparse for the transforms of `pairs.rs` to pay.
 const TRANSFORM_MOVES: usize = 1 << 13;

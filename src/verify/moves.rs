@@ -5,7 +5,7 @@
 //! Making them is dear, so the lowest are kept as *pages* of bits, as far as the memory goes.
 
 use crate::Game;
-use crate::bits::{Bitmap, heaps_of};
+use crate::base::bits::{Bitmap, heaps_of};
 use crate::game::MoveListing;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -15,9 +15,9 @@ use std::sync::OnceLock;
 const PAGE_SPAN: u64 = 1 << 21;
 const WORD_SPAN: u64 = 2 * 64;
 const PAGE_SLOTS: usize = PAGE_SPAN as usize / 2;
-/// Moves are *dense* if there is one in this many numbers. A bitmap of them is then quicker than a list,
+/// Moves are *dense* if there is one in this many numbers. A bitmap of them is then quicker than a list.
 const DENSE_SPACING: u64 = 1024;
-/// given at least this many.
+/// Fewer moves than this never count as dense.
 const LEAST_DENSE_MOVES: usize = 64;
 
 pub struct MovesOfParity<'a> {
@@ -144,20 +144,26 @@ fn page_size() -> u64 {
     Bitmap::bytes_for(PAGE_SLOTS) as u64 * 3 / 2
 }
 
-#[test]
-fn lists_and_bitmaps_have_the_moves_across_the_end_of_the_list_and_of_the_pages() {
-    use crate::game::LISTED_PRIMES_END as LISTED_END;
-    let game: Game = "primes".parse().unwrap();
-    let paged_end = LISTED_END + PAGE_SPAN;
-    let [_, odd] = MovesOfParity::both(&game, 1 << 40, paged_end / PAGE_SPAN * page_size());
-    for middle in [PAGE_SPAN, LISTED_END, LISTED_END + 10_001, paged_end, paged_end + 10_001] {
-        let range = middle - 5000..middle + 5000;
-        let expected = game.moves(range.clone());
-        assert_eq!(odd.within(range.clone()), expected);
-        let MoveBitmap { least, bitmap } = odd.bitmap_if_dense(&range).unwrap();
-        let found: Vec<u64> = heaps_of(bitmap.words().iter().copied(), least).collect();
-        assert!(
-            found.starts_with(&expected) && game.moves(least..range.end + 128).starts_with(&found)
-        );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_bitmaps_have_the_moves_across_the_end_of_the_list_and_of_the_pages() {
+        use crate::game::LISTED_PRIMES_END as LISTED_END;
+        let game: Game = "primes".parse().unwrap();
+        let paged_end = LISTED_END + PAGE_SPAN;
+        let [_, odd] = MovesOfParity::both(&game, 1 << 40, paged_end / PAGE_SPAN * page_size());
+        for middle in [PAGE_SPAN, LISTED_END, LISTED_END + 10_001, paged_end, paged_end + 10_001] {
+            let range = middle - 5000..middle + 5000;
+            let expected = game.moves(range.clone());
+            assert_eq!(odd.within(range.clone()), expected);
+            let MoveBitmap { least, bitmap } = odd.bitmap_if_dense(&range).unwrap();
+            let found: Vec<u64> = heaps_of(bitmap.words().iter().copied(), least).collect();
+            assert!(
+                found.starts_with(&expected)
+                    && game.moves(least..range.end + 128).starts_with(&found)
+            );
+        }
     }
 }

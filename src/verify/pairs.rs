@@ -8,7 +8,7 @@
 //! members span `2n − 1` places, so a transform of length `2n` holds them. It is cyclic, but the sums
 //! that wrap round land in its first half, and only the second half is used.
 
-use crate::bits::{Bitmap, ones};
+use crate::base::bits::{Bitmap, ones};
 use realfft::{RealFftPlanner, num_complex::Complex64};
 use std::sync::{LazyLock, Mutex};
 
@@ -81,23 +81,30 @@ fn words_by_block(words: &[u64], block: usize) -> impl Iterator<Item = (i64, &[u
     blocks.filter(|(_, words)| words.iter().any(|&word| word != 0))
 }
 
-#[test]
-fn the_sums_are_those_of_each_pair_within_a_block_and_across_blocks() {
-    for slots in [64, 4096, BLOCK_SLOTS + 4096] {
-        let members: Vec<usize> =
-            (0..).map(|at| at * at).take_while(|&at| at < slots - 1).collect();
-        let members = [members, vec![slots - 1]].concat();
-        let end = slots as i64;
-        let shifts: Vec<i64> =
-            (-end - 3..end + 3).filter(|at| at % 1009 == 0 || at.abs() >= end - 1).collect();
-        let mut expected = vec![0; slots / 64];
-        for sum in members.iter().flat_map(|&slot| shifts.iter().map(move |by| slot as i64 + by)) {
-            if (0..end).contains(&sum) {
-                expected[sum as usize / 64] |= 1 << (sum % 64);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sums_are_those_of_each_pair_within_a_block_and_across_blocks() {
+        for slots in [64, 4096, BLOCK_SLOTS + 4096] {
+            let members: Vec<usize> =
+                (0..).map(|at| at * at).take_while(|&at| at < slots - 1).collect();
+            let members = [members, vec![slots - 1]].concat();
+            let end = slots as i64;
+            let shifts: Vec<i64> =
+                (-end - 3..end + 3).filter(|at| at % 1009 == 0 || at.abs() >= end - 1).collect();
+            let mut expected = vec![0; slots / 64];
+            for sum in
+                members.iter().flat_map(|&slot| shifts.iter().map(move |by| slot as i64 + by))
+            {
+                if (0..end).contains(&sum) {
+                    expected[sum as usize / 64] |= 1 << (sum % 64);
+                }
             }
+            let mut reached = vec![0; slots / 64];
+            add_sums(&mut reached, &Bitmap::of(slots, members), &shifts);
+            assert!(reached == expected, "{slots}");
         }
-        let mut reached = vec![0; slots / 64];
-        add_sums(&mut reached, &Bitmap::of(slots, members), &shifts);
-        assert!(reached == expected, "{slots}");
     }
 }

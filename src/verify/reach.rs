@@ -18,14 +18,12 @@
 //! Invariants: a bit is set only if its heap has a move to a member, and every stripe with an
 //! undecided heap is in `undecided_stripes`.
 
-use super::classes::PlacedPlane;
+use super::classes::{PlacedPlane, WORD_HEAPS};
 use super::moves::MoveBitmap;
 use super::pairs;
-use crate::bits::{Bitmap, Body, GUARD_WORDS, heaps_of, ones};
+use crate::base::bits::{Bitmap, Body, GUARD_WORDS, heaps_of, ones};
 use crate::game::{AbsentResidues, Wheel};
 
-/// The heaps that one word spans: 64 of one parity, and those of the other between them.
-pub const WORD_HEAPS: u64 = 128;
 const STRIPE_WORDS: usize = 64;
 const STRIPE_BITS: i64 = 64 * STRIPE_WORDS as i64;
 /// The heaps that a stripe spans. A checked range is whole stripes.

@@ -20,15 +20,16 @@
 //! short moves decide most heaps. Planes to which no move leads are passed over.
 
 use super::WrongHeap;
+use super::classes::WORD_HEAPS;
 use super::classes::{Classes, PlacedPlane};
 use super::moves::MovesOfParity;
-use super::reach::{ReachedHeaps, STRIPE_HEAPS, WORD_HEAPS};
-use crate::Result;
-use crate::bits::simd::vectorized;
-use crate::bits::{Body, fill, heaps_of};
+use super::reach::{ReachedHeaps, STRIPE_HEAPS};
+use crate::base::bits::simd::vectorized;
+use crate::base::bits::{Body, fill, heaps_of};
+use crate::base::work::Control;
 use crate::game::{WHEEL_MOVES, Wheel};
-use crate::store::{Cache, Reader, Store, Track};
-use crate::work::Control;
+use crate::store::{Cache, Reader, Store};
+use crate::{Result, Track};
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -117,13 +118,16 @@ impl<'a> Rule<'a> {
                 Self::remove_shifted_classes(classes, heaps, &mut higher_by_parity)?;
             }
         }
-        let nim = self.track == Track::Nim;
-        if nim {
+        if self.track == Track::Nim {
             for (first, higher) in (heaps.start..).zip(higher_by_parity) {
                 lowest.note(Breach::NoValue, first, both(&higher, &higher));
             }
         }
-        Ok(lowest.0.map(|(heap, breach)| WrongHeap { heap, nim, reason: breach.to_string() }))
+        Ok(lowest.0.map(|(heap, breach)| WrongHeap {
+            heap,
+            track: self.track,
+            reason: breach.to_string(),
+        }))
     }
 
     /// Clears the bits of the even and the odd `heaps` whose nim-value follows from a cold heap.

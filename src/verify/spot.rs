@@ -6,9 +6,9 @@
 use super::WrongHeap;
 use super::rule::Rule;
 use super::scope::{random, run_of_stripes};
-use crate::Result;
-use crate::store::{Store, Track};
-use crate::work::Control;
+use crate::base::work::Control;
+use crate::store::Store;
+use crate::{Result, Track};
 use std::ops::Range;
 
 /// The memory for decoded planes. It is small, since a run is using the rest.

@@ -1,10 +1,11 @@
 //! Wrong values that carry valid checksums, and their repair.
 
 use super::*;
-use crate::bits::{Bitmap, Plane, TILE_HEAPS};
+use crate::base::bits::{Bitmap, Plane, TILE_HEAPS};
 use crate::reference::nim_values;
-use crate::store::{Memory, Volume, Writer, record};
-use crate::{ErrorKind, Run, Shard};
+use crate::store::format::record;
+use crate::store::{Memory, Volume, Writer};
+use crate::{ErrorKind, Run, Shard, Track};
 use proptest::prelude::*;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};

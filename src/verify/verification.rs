@@ -4,9 +4,9 @@
 //! So the result does not depend on how the work was divided.
 
 use super::Scope;
-use crate::store::{Store, Track};
-use crate::work::Merge;
-use crate::{Cause, Error, Result, Warning};
+use crate::base::work::Merge;
+use crate::store::Store;
+use crate::{Cause, Error, Result, Track, Warning};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -67,8 +67,9 @@ pub struct Subject {
 pub struct WrongHeap {
     /// The heap.
     pub heap: u64,
-    /// Whether it was found among the nim-values, and not among the cold heaps alone.
-    pub nim: bool,
+    /// The results among which it was found.
+    #[serde(rename = "nim")]
+    pub track: Track,
     /// What is wrong with it, in words such as "is stored as cold, but a move leads to a cold heap".
     pub reason: String,
 }

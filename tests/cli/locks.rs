@@ -109,7 +109,7 @@ fn another_node_is_kept_out_until_a_clean_stop() {
     other.says(0, SHORT, "");
 }
 
-/// Release 1 takes `flock` on `coldheap.lock`, and nothing else.
+/// Version 0.1 takes `flock` on `coldheap.lock`, and nothing else.
 #[test]
 fn release_1_is_kept_out_and_keeps_us_out() {
     let desk = Desk::new();

@@ -43,7 +43,7 @@ const STORES: [Pinned; 5] = [
         digest: "c89b5b6a82d501845bdf5a0a5ffd8d27",
         nim: None,
     },
-    // Release 1 wrote it up to 300,000, so it holds records of both formats.
+    // Version 0.1 wrote it up to 300,000, so it holds records of both formats.
     Pinned {
         folder: "format-2/raised",
         game: "fibonacci",

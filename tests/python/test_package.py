@@ -329,3 +329,28 @@ def test_the_notebook():
     outputs = Path("run.ipynb").read_text()
     for expected in "384 are odd, and the first is 169", "refuted", "image/svg+xml":
         assert expected in outputs
+
+
+def test_a_game_answers_for_any_heap_in_any_play(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # The cold heaps of {1, 3, 4} are 0 and 2 modulo 7, and in misère play 1 and 3.
+    misere = coldheap.Game([1, 3, 4], play="misere")
+    assert [x for x in range(15) if misere.is_cold(x)] == [1, 3, 8, 10]
+    assert coldheap.cold(misere, 14).tolist() == [1, 3, 8, 10]
+    assert misere.count(7 * 10**17) == 2 * 10**17 and misere.term(2 * 10**17) == 7 * 10**17 - 4
+    assert coldheap.Game("1,3,4").value(10**18 - 1) == 0
+    assert coldheap.Game("fibonacci").move(10) is None
+    with pytest.raises(coldheap.InputError, match="outcomes only"):
+        misere.value(5)
+    with pytest.raises(coldheap.InputError):
+        coldheap.Game("squares", play="backwards")
+    values = coldheap.nim("all-but:2,3", 200_000)
+    assert values.tolist() == [x // 4 * 2 + x % 2 for x in range(200_001)]
+
+
+def test_only_a_game_reads_the_default_store(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "squares.coldheap").mkdir()
+    assert coldheap.cold("squares", 7).tolist() == [0, 2, 5, 7]
+    with pytest.raises(coldheap.StoreError):
+        coldheap.Game("squares").is_cold(7)

@@ -1,15 +1,15 @@
 //! `coldheap check bfile`.
 
-use crate::claims::bfile::BFile;
-use crate::claims::{BFileClaim, BFileEvidence, Finding, Strictness};
+use crate::analysis::claims::bfile::BFile;
+use crate::analysis::claims::{BFileClaim, BFileEvidence, Finding, Strictness};
+use crate::answer::sequences::oeis;
+use crate::answer::{Need, Solution};
+use crate::boards::two_heap;
 use crate::cli::Common;
 use crate::cli::output::note;
-use crate::cli::source::{Need, PlayOption, Source};
-use crate::error::Remedy;
+use crate::cli::source::{PlayOption, Source};
 use crate::input::{files, number};
-use crate::sequences::oeis;
-use crate::solution::{Question, Solution};
-use crate::{Error, Note, Result, two_heap};
+use crate::{Error, Note, Result};
 use std::path::{Path, PathBuf};
 
 /// Compare an OEIS b-file with the true values, and name its first mismatch
@@ -62,9 +62,11 @@ impl Arguments {
         show(claim.notes());
         let is_far_enough =
             |solution: &Solution, _| claim.is_decided_by(solution, self.to, &common.control());
-        let need = Need::Until(&format!("the entries of {file_name}"), &is_far_enough);
-        let question = Question { play: &claim.play(), track: claim.track(), first_heap: 0, need };
-        claim.check_against(&source.answer(common, claim.game(), question)?, &common.control())
+        let sought = &format!("the entries of {file_name}");
+        let need = Need::Until { sought, first_heap: 0, is_enough: &is_far_enough };
+        let solver = source.solver(common, claim.game())?.play(claim.play());
+        let solution = solver.solve(claim.track(), need, &common.control())?;
+        claim.check_against(&source.noting_store(solution), &common.control())
     }
 
     /// The sequence that `--sequence` or the file's name gives, else `cold`. A file that is named
@@ -84,7 +86,7 @@ impl Arguments {
                     "{file} is named for {number}, an OEIS entry that coldheap does not know"
                 ))
                 .advise("say what it lists with --game and --sequence")
-                .advise(Remedy::ListGames))
+                .advise(crate::game::SEE_THE_LIST))
             }
             (None, _) => {
                 note(format!(

@@ -1,7 +1,7 @@
 //! `coldheap check density`.
 
 use crate::Result;
-use crate::claims::{DensityClaim, DensityEvidence, ExactDensity, Finding};
+use crate::analysis::claims::{DensityClaim, DensityEvidence, ExactDensity, Finding};
 use crate::cli::Common;
 use crate::cli::source::{Extent, Source};
 
@@ -30,7 +30,8 @@ impl Arguments {
         if !has_heaps && game.as_ref().and_then(ExactDensity::of).is_some() {
             self.extent.to = Some(self.extent.from.unwrap_or(0).saturating_add(MEASURED_HEAPS));
         }
-        let (store, heaps) = source.obtain_range_for(common, game, &self.extent)?;
+        let (store, heaps) =
+            source.range_from(common, &source.solver_of(common, game)?, &self.extent)?;
         DensityClaim::new(heaps).check(&store, &common.control())
     }
 }

@@ -2,13 +2,13 @@
 
 use super::report;
 use crate::Result;
-use crate::claims::{EquidistributionClaim, EquidistributionTask};
+use crate::analysis::claims::{EquidistributionClaim, EquidistributionTask};
+use crate::analysis::stats::{default_moduli, validate_moduli};
+use crate::base::work::{Merge, Shard, ShardFiles};
 use crate::cli::output::print_object;
 use crate::cli::source::{Extent, Source};
 use crate::cli::{Common, exit};
 use crate::input::number;
-use crate::stats::{default_moduli, validate_moduli};
-use crate::work::{Merge, Shard, ShardFiles};
 
 /// Count the cold heaps in each residue class, and judge whether they fall evenly; with --nim, the heaps of each nim-value
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ impl Arguments {
         let moduli = self.moduli.as_deref().map_or(Ok(default_moduli()), number::list)?;
         // Bad moduli are refused before any heaps are solved.
         validate_moduli(&moduli)?;
-        let (store, heaps) = source.obtain_range(common, None, &self.extent)?;
+        let (store, heaps) = source.range(common, &self.extent)?;
         let claim = EquidistributionClaim::new(heaps)
             .moduli(moduli)
             .tolerance(self.tolerance)

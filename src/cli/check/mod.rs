@@ -10,7 +10,7 @@ use super::output::answer;
 use super::source::Source;
 use super::{Common, advice, exit};
 use crate::Result;
-use crate::claims::{Finding, Verdict};
+use crate::analysis::claims::{Finding, Verdict};
 use crate::present::findings::{self, Explain};
 use serde::Serialize;
 

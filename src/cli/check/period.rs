@@ -1,7 +1,7 @@
 //! `coldheap check period`.
 
 use crate::Result;
-use crate::claims::{Finding, PeriodClaim, PeriodEvidence};
+use crate::analysis::claims::{Finding, PeriodClaim, PeriodEvidence};
 use crate::cli::Common;
 use crate::cli::source::{PlayOption, Source};
 use crate::input::number;

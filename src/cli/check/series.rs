@@ -1,14 +1,14 @@
 //! `coldheap check plouffe`, `gf` and `recurrence`, which share their default range.
 
-use crate::claims::{
+use crate::analysis::claims::{
     Finding, GeneratingFunctionClaim, GeneratingFunctionEvidence, RecurrenceClaim,
     RecurrenceEvidence,
 };
+use crate::answer::{Need, Solution};
 use crate::cli::Common;
-use crate::cli::source::{Extent, Need, Source, unlisted};
+use crate::cli::source::{Extent, Source, unlisted};
 use crate::input::number;
-use crate::store::Track;
-use crate::{Error, Game, Result, Store};
+use crate::{Error, Game, Result, Store, Track};
 
 /// Check Plouffe's generating function of 1992 for the Fibonacci game
 #[derive(clap::Args)]
@@ -104,12 +104,16 @@ fn obtain(
         let flag = if extent.nim { "--nim" } else { "--from" };
         return Err(error.advise(format!("leave out {flag}")));
     }
+    let solver = source.solver(common, fixed)?;
     if extent.to.is_some() || extent.terms.is_some() || source.store.is_some() {
-        let (store, heaps) = source.obtain_range(common, fixed, extent)?;
+        let (store, heaps) = source.range_from(common, &solver, extent)?;
         return Ok((store, heaps.end - 1));
     }
-    let need = Need::Until("enough terms", is_far_enough);
-    let store = source.obtain(common, fixed, Track::Cold, need)?;
+    let is_enough = &|solution: &Solution, bound| {
+        is_far_enough(solution.store().expect("a store is being sought"), bound)
+    };
+    let need = Need::Until { sought: "enough terms", first_heap: 0, is_enough };
+    let store = source.store(common, &solver, Track::Cold, need)?;
     let bound = store.bound();
     Ok((store, bound))
 }

@@ -15,9 +15,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-/// A sum of more powers than this has its lowest merged,
+/// A sum of more powers than this has its lowest merged.
 const MOST_POWERS: usize = 8;
-/// and a longer fraction than this, in bits, is rounded.
+/// A fraction of more bits than this is rounded.
 const MOST_EXACT_BITS: u64 = 256;
 /// A power or a binomial coefficient is multiplied out if it has at most this many factors.
 const MOST_FACTORS: u32 = 16;

@@ -13,8 +13,8 @@
 
 use super::recurrence::Recurrence;
 use super::{LIST_THEM, MAKE_IT_ASCEND, Rule, RuleKind, fault_at};
+use crate::base::wording::excerpt;
 use crate::game::exact::{Evaluator, Fault};
-use crate::wording::excerpt;
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;

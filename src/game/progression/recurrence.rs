@@ -6,10 +6,10 @@
 //! recurrence says x² = 2x + 1. Then x⁴ = 12x + 5, and so a(5) = 12 a(2) + 5 a(1). Any power of `x`
 //! is found so by repeated squaring.
 
+use crate::base::wording::joined;
 use crate::game::exact::{Fault, Whole};
 use crate::input::formula::MINUS_SIGNS;
 use crate::input::number;
-use crate::wording::joined;
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use std::collections::VecDeque;

@@ -4,7 +4,7 @@
 //! they pass 2^64, and takes a few in a row each time.
 
 use super::{LIST_THEM, Rule};
-use crate::wording::grouped;
+use crate::base::wording::grouped;
 use crate::{Error, Result};
 
 const FIRST_MOVES: usize = 4096;

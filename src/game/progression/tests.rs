@@ -1,7 +1,7 @@
 //! Formulas and recurrences: their moves, near and far, and what is refused.
 
-use crate::wording::joined;
-use crate::{ErrorKind, Game, Run};
+use crate::base::wording::joined;
+use crate::{ErrorKind, Game, Run, Track};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -75,7 +75,11 @@ fn a_formula_has_the_moves_of_the_named_game_that_it_equals_at_any_height() {
         if named.most_moves_under(u64::MAX) < 100 {
             assert_eq!(typed.moves(0..u64::MAX), named.moves(0..u64::MAX), "{text}");
         }
-        assert_eq!(typed.time_exponent(false) == 1.0, named.time_exponent(false) == 1.0, "{text}");
+        assert_eq!(
+            typed.time_exponent(Track::Cold) == 1.0,
+            named.time_exponent(Track::Cold) == 1.0,
+            "{text}"
+        );
     }
 }
 

@@ -42,12 +42,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     plain(UTF_8.decode(bytes).0)
 }
 
-/// The same decoding for a stream, which comes out as UTF-8 that is still to be made [`plain`].
+/// [`decode`] for a stream, which comes out as UTF-8 that is still to be made [`plain`].
 pub fn decoding(stream: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(stream)
 }
 
-/// The text, with typographic spaces, quotes, dashes, dots and wide digits made ASCII.
+/// The text, with typographic spaces, quotes, dashes and dots made ASCII.
 pub fn plain(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
     if text.contains('\0') {
         return Err(Error::invalid(
@@ -66,8 +66,6 @@ pub fn plain(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
             // Byte-order marks, zero-width spaces and marks of direction are invisible.
             '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' => {}
             '\u{2028}' | '\u{2029}' => plain.push('\n'),
-            // The full-width forms lie 0xfee0 above their ASCII ones.
-            '０'..='９' | '，' | '；' => plain.push(char::from((c as u32 - 0xfee0) as u8)),
             '…' => plain.push_str("..."),
             '−' | '–' => plain.push('-'),
             '“' | '”' | '„' => plain.push('"'),

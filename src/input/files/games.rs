@@ -64,19 +64,24 @@ fn unquoted(text: &str) -> &str {
     ['"', '\''].into_iter().find_map(inside).unwrap_or(text).trim()
 }
 
-#[test]
-fn a_line_has_a_game_and_perhaps_a_label() {
-    for (text, label, game) in [
-        ("pell = rec:2,1:1,2  # Pell", Some("pell"), "rec:2,1:1,2"),
-        ("'near squares'='n^2 + 1'", Some("near squares"), "n^2 + 1"),
-        ("\"a=2,5,7\"", Some("a"), "2,5,7"),
-        ("1..=6", None, "1..=6"),
-        ("a(n) = 2n", None, "a(n) = 2n"),
-        ("even = a(n) = 2n", Some("even"), "a(n) = 2n"),
-        ("file:a=b#1.txt", None, "file:a=b#1.txt"),
-    ] {
-        let line = read(1, text).unwrap();
-        assert_eq!((line.label.as_deref(), line.game.as_str()), (label, game));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_has_a_game_and_perhaps_a_label() {
+        for (text, label, game) in [
+            ("pell = rec:2,1:1,2  # Pell", Some("pell"), "rec:2,1:1,2"),
+            ("'near squares'='n^2 + 1'", Some("near squares"), "n^2 + 1"),
+            ("\"a=2,5,7\"", Some("a"), "2,5,7"),
+            ("1..=6", None, "1..=6"),
+            ("a(n) = 2n", None, "a(n) = 2n"),
+            ("even = a(n) = 2n", Some("even"), "a(n) = 2n"),
+            ("file:a=b#1.txt", None, "file:a=b#1.txt"),
+        ] {
+            let line = read(1, text).unwrap();
+            assert_eq!((line.label.as_deref(), line.game.as_str()), (label, game));
+        }
+        assert!(read(1, "  # a comment").is_none());
     }
-    assert!(read(1, "  # a comment").is_none());
 }

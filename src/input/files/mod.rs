@@ -4,16 +4,17 @@
 //!
 //! 1. `decode` gets its bytes and makes text of them.
 //! 2. `scanner` takes it line by line, and passes over what `prose` knows for a comment or a title.
-//! 3. `words` finds the numbers of a line. `cell` reads each, and `gaps` tells whether `1,500` could
-//!    be one number as well as two. The result is a `row`.
+//! 3. `words` finds the numbers of a line. It tells whether `1,500` could be one number as well as two.
+//!    `cell` reads each.
 //! 4. [`moves`], [`pairs`], [`sets`] or [`positions`] decides what the rows mean.
+//!
+//! A line may mix brackets, comments and several separators, so no reader of CSV serves for step 3.
 //!
 //! What could mean two things is an error that names the line. What is left out gets a [`Note`].
 
 mod cell;
 mod decode;
 pub mod games;
-mod gaps;
 mod moves;
 mod note;
 pub mod pairs;

@@ -2,7 +2,8 @@
 
 use super::decode::decode;
 use super::pairs::{Cell, pairs};
-use super::row::{Layout, Row};
+use super::row::Layout;
+use super::row::Row;
 use super::scanner::each_row;
 use super::{Note, Notes, prose};
 use crate::input::number::MAX_LIST;
@@ -59,7 +60,7 @@ fn as_list(bytes: &[u8]) -> Result<(FoundMoves, Notes)> {
         shape.add(row);
         Ok(())
     })?;
-    if shape.rows > 2 && shape.widest == 1 && !shape.first_column_skips {
+    if shape.rows > 2 && shape.blame.is_none() && !shape.first_column_skips {
         notes.push(Note::new(
             "the numbers count up by 1; if they are indices, the moves are missing",
         ));
@@ -128,9 +129,9 @@ impl FoundMoves {
         if let Some(line) = self.first_huge_line {
             let count = self.huge;
             let text = format!(
-                "dropped the values of 2^64 or more ({count} in all), which no bound reaches"
+                "dropped this and any later value of 2^64 or more ({count} in all), which no bound reaches"
             );
-            notes.push(Note::new(text).starting_on_line(line));
+            notes.push(Note::new(text).on_line(line));
         }
         if self.moves.is_empty() {
             let why: String = notes.iter().map(|note| format!(" ({note})")).collect();
@@ -145,9 +146,7 @@ impl FoundMoves {
 #[derive(Default)]
 struct ListShape {
     rows: usize,
-    /// The numbers on the first row, and the most on any.
     first_width: usize,
-    widest: usize,
     bracketed: bool,
     /// How many rows end without a comma, and whether the latest is one of them.
     rows_without_comma: usize,
@@ -158,67 +157,54 @@ struct ListShape {
     descends: bool,
     /// Whether the first column ever fails to count up by 1, as a table's indices would.
     first_column_skips: bool,
-    /// If this is no list, the error blames the first row that is unlike those before it, and the
-    /// very first row if all are alike.
-    unlike_row_error: Option<Error>,
-    first_row_error: Option<Error>,
+    /// The error if this is no list, and whether it is of a row that is unlike those before it.
+    blame: Option<(Error, bool)>,
 }
 
 impl ListShape {
     fn add(&mut self, row: &Row) {
-        let width = row.cells.len();
-        let first = row.cells[0];
+        let (width, first) = (row.cells.len(), row.cells[0]);
         if let Some((first_before, last_before)) = self.latest {
             self.descends |= first < last_before;
             self.first_column_skips |= !counts_up(first_before, first);
         } else {
-            self.first_width = width;
-            self.bracketed = row.bracketed;
-            self.first_row_error = Some(match width {
-                3.. => row.error("is one row of a table").advise("keep only the column of moves"),
-                ..3 => row.ambiguous_separator(),
-            });
+            (self.first_width, self.bracketed) = (width, row.bracketed);
         }
-        if self.unlike_row_error.is_none() {
-            self.unlike_row_error = self.error_if_unlike(row);
+        if self.blame.as_ref().is_none_or(|(_, is_unlike)| !is_unlike) {
+            self.blame = self.fault_of(row).or(self.blame.take());
         }
         self.rows += 1;
-        self.widest = self.widest.max(width);
         self.latest_lacks_comma = !row.continued;
         self.rows_without_comma += usize::from(!row.continued);
         self.descends |= !row.cells.is_sorted();
         self.latest = Some((first, row.cells[width - 1]));
     }
 
-    #[inline]
-    fn error_if_unlike(&self, row: &Row) -> Option<Error> {
-        match (self.first_width, row.cells.len()) {
-            (1, 2..) => Some(row.ambiguous_separator()),
-            (2, 2) if self.first_column_skips => Some(
-                row.error(
-                    "is ambiguous: there are two columns, but the first does not count up by 1 \
-                     here, as a b-file's does",
-                )
-                .advise("mend the index")
-                .advise("keep only the column of moves"),
-            ),
-            (2, 1 | 3..) => Some(
-                row.error("is ambiguous: the lines before it have two numbers each")
-                    .advise("give an index and a value on every line")
-                    .advise("one number a line, in digits alone"),
-            ),
-            _ => None,
-        }
+    fn fault_of(&self, row: &Row) -> Option<(Error, bool)> {
+        let one_column = "keep only the column of moves";
+        let error = match (self.first_width, row.cells.len()) {
+            (3.., _) if self.rows == 0 => row.error("is one row of a table").advise(one_column),
+            (1, 2..) => row.ambiguous_separator(),
+            (2, _) if self.rows == 0 => row.ambiguous_separator(),
+            (2, 2) if self.first_column_skips => {
+                let fault = "is ambiguous: there are two columns, but the first does not count up by 1 \
+                             here, as a b-file's does";
+                row.error(fault).advise("mend the index").advise(one_column)
+            }
+            (2, 1 | 3..) => (row.error("is ambiguous: the lines before it have two numbers each"))
+                .advise("give an index and a value on every line")
+                .advise("one number a line, in digits alone"),
+            _ => return None,
+        };
+        Some((error, self.rows > 0))
     }
 
     fn require_list(self) -> Result<()> {
         let joined_by_commas = self.rows_without_comma == 1 && self.latest_lacks_comma;
         let wrapped =
             self.first_width > 2 && self.first_column_skips && (joined_by_commas || !self.descends);
-        if self.rows <= 1 || self.widest == 1 || self.bracketed || wrapped {
-            return Ok(());
-        }
-        self.unlike_row_error.or(self.first_row_error).map_or(Ok(()), Err)
+        let is_list = self.rows <= 1 || self.bracketed || wrapped;
+        self.blame.filter(|_| !is_list).map_or(Ok(()), |(error, _)| Err(error))
     }
 }
 

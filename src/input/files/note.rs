@@ -9,16 +9,8 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     file: Option<String>,
-    scope: Scope,
+    line: Option<usize>,
     text: String,
-}
-
-/// The part of a file that a note is about. Lines are counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Scope {
-    WholeFile,
-    Line(usize),
-    FromLine(usize),
 }
 
 impl Note {
@@ -29,24 +21,16 @@ impl Note {
 
     /// The first line concerned, counted from 1. A note on the file as a whole has none.
     pub fn line(&self) -> Option<usize> {
-        match self.scope {
-            Scope::WholeFile => None,
-            Scope::Line(line) | Scope::FromLine(line) => Some(line),
-        }
+        self.line
     }
 
     /// A note on the file as a whole.
     pub(crate) fn new(text: impl Into<String>) -> Self {
-        Self { file: None, scope: Scope::WholeFile, text: text.into() }
+        Self { file: None, line: None, text: text.into() }
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        Self { scope: Scope::Line(line), ..self }
-    }
-
-    /// A note on several lines, of which `line` is the first.
-    pub(crate) fn starting_on_line(self, line: usize) -> Self {
-        Self { scope: Scope::FromLine(line), ..self }
+        Self { line: Some(line), ..self }
     }
 
     pub(crate) fn in_file(self, name: impl fmt::Display) -> Self {
@@ -59,10 +43,8 @@ impl fmt::Display for Note {
         if let Some(file) = &self.file {
             write!(f, "{file}: ")?;
         }
-        match self.scope {
-            Scope::WholeFile => {}
-            Scope::Line(line) => write!(f, "line {line}: ")?,
-            Scope::FromLine(line) => write!(f, "from line {line}: ")?,
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
         }
         f.write_str(&self.text)
     }

@@ -2,7 +2,8 @@
 
 pub use super::cell::Cell;
 use super::decode::decode;
-use super::row::{Layout, Row};
+use super::row::Layout;
+use super::row::Row;
 use super::scanner::each_row;
 use super::{Note, Notes, prose};
 use crate::{Error, Result};

@@ -3,12 +3,10 @@
 //! Only a line before the first number can be a title. A word after that is an error, since it may
 //! stand where a value is missing.
 
-use super::cell;
-use super::prose;
 use super::row::{Layout, Row};
 use super::words::{self, ListState};
-use super::{Note, Notes};
-use crate::wording;
+use super::{Note, Notes, cell, prose};
+use crate::base::wording;
 use crate::{Error, Result};
 
 /// How many titles get a note each. Any more are only counted.
@@ -86,102 +84,53 @@ impl Scanner {
 
     /// The slow path, for a line that is more than one or two plain numbers.
     fn read_any_line(&mut self, row: &mut Row) -> Result<()> {
-        let mut text = row.text.trim_ascii();
-        if let Some(list) = prose::pari_result(text) {
-            if self.layout == Layout::List && self.list.started {
-                self.notes
-                    .push(Note::new("skipped a list that follows the first").on_line(row.line));
-                return Ok(());
-            }
-            text = list;
-        }
-        let text = prose::uncommented(text).ok_or_else(|| {
+        let text = prose::uncommented(row.text.trim_ascii()).ok_or_else(|| {
             row.error("has a spreadsheet error for a number").advise("mend that cell")
         })?;
-        match self.layout {
-            Layout::List => self.read_part_of_list(text, row),
-            Layout::Sets | Layout::Positions => self.read_set_or_position(text, row),
-        }
-    }
-
-    fn read_part_of_list(&mut self, text: &str, row: &mut Row) -> Result<()> {
-        if self.list.started || !prose::is_title(text) {
-            return self.read_numbers(text, row);
-        }
-        // What looks like a title may start a list: `array([1, 4`, `moves = [1, 4`, `A000290 ,0,1`.
-        let after_label = text.find(['=', ':']).map(|at| &text[at + 1..]);
-        let candidates = [Some(text), after_label, prose::after_oeis_number(text)];
-        if candidates.into_iter().flatten().any(|list| self.try_list(list, row)) {
+        let is_one_list = self.layout == Layout::List;
+        // PARI/GP prints a list again after it was typed.
+        if is_one_list && self.list.started && row.text.starts_with('%') && text.contains('[') {
+            self.notes.push(Note::new("skipped a list that follows the first").on_line(row.line));
             return Ok(());
         }
-        if text.contains(['[', '{']) && text.trim_end().ends_with(',') {
-            return Err(row
-                .error("starts a list that cannot be read")
-                .advise("keep only its numbers"));
+        let may_have_label = prose::is_title(text) && !(is_one_list && self.list.started);
+        if !(may_have_label && self.try_labelled_list(text, row)) {
+            if may_have_label && !self.list.started && !prose::is_spoiled_row(text, self.layout) {
+                self.skip_title(text, row.line);
+                return Ok(());
+            }
+            words::read_numbers(text, self.layout, &mut self.list, row, &mut self.notes)?;
         }
-        if prose::is_spoiled_row(text) {
-            return self.read_numbers(text, row);
-        }
-        self.skip_title(text, row.line);
-        Ok(())
-    }
-
-    /// Reads `text` into `row` if it clearly starts a list. If not, the scanner stays as it was.
-    fn try_list(&mut self, text: &str, row: &mut Row) -> bool {
-        let mut list = self.list;
-        let mut notes = Notes::new();
-        let read = words::read_numbers(text, self.layout, &mut list, row, &mut notes);
-        let is_list = read.is_ok() && (row.bracketed || row.cells.len() > 1);
-        if is_list {
-            self.list = list;
-            self.notes.append(&mut notes);
-        } else {
-            row.cells.clear();
-            row.bracketed = false;
-        }
-        is_list
-    }
-
-    fn read_set_or_position(&mut self, text: &str, row: &mut Row) -> Result<()> {
-        // A set may have a name, as in `S = {1, 4}`, or begin with a word, as `S(1, 4)` does.
-        let named = text.split_once('=').filter(|(name, list)| {
-            prose::is_title(name) && list.trim_start().starts_with(['{', '[', '('])
-        });
-        let is_call = text.split_once('(').is_some_and(|(word, _)| words::makes_list(word));
-        let may_be_title = !self.list.started && named.is_none() && !is_call;
-        if may_be_title && prose::is_title(text) && !self.is_mistyped(text) {
-            self.skip_title(text, row.line);
+        if is_one_list {
             return Ok(());
         }
-        self.read_numbers(named.map_or(text, |(_, list)| list), row)?;
-        // The next line is a list of its own.
         self.list.end = None;
         if self.list.open_bracket.is_some() {
-            return Err(row
-                .error("has a bracket that is not closed")
-                .advise("close it on the same line"));
+            Err(row.error("has a bracket that is not closed").advise("close it on the same line"))
+        } else if row.bracketed && row.cells.is_empty() {
+            Err(row.error("has empty brackets").advise("fill them").advise("remove the line"))
+        } else {
+            Ok(())
         }
-        if row.bracketed && row.cells.is_empty() {
-            return Err(row
-                .error("has empty brackets")
-                .advise("fill them")
-                .advise("remove the line"));
-        }
-        Ok(())
     }
 
-    /// Whether a line that starts with a word is data with a slip, as `l,3,4` and `l,2,cold` are.
-    fn is_mistyped(&self, text: &str) -> bool {
-        let is_number = |word: &&str| cell::parse(word).is_ok();
-        let rest: Vec<&str> = prose::words(text).skip(1).collect();
-        match rest.split_last() {
-            Some((last, heaps))
-                if self.layout == Layout::Positions && words::declares_cold(last).is_some() =>
+    /// Reads what looks like a title, if it starts a list: `array([1, 4`, `moves = [1, 4`, `A000290 ,0,1`.
+    fn try_labelled_list(&mut self, text: &str, row: &mut Row) -> bool {
+        let after_label = text.find(['=', ':']).map(|at| &text[at + 1..]);
+        for candidate in
+            [Some(text), after_label, prose::after_oeis_number(text)].into_iter().flatten()
+        {
+            let (mut list, mut notes) = (self.list, Notes::new());
+            let read = words::read_numbers(candidate, self.layout, &mut list, row, &mut notes);
+            if read.is_ok() && (row.bracketed || self.layout == Layout::List && row.cells.len() > 1)
             {
-                heaps.iter().any(is_number)
+                self.list = list;
+                self.notes.append(&mut notes);
+                return true;
             }
-            _ => rest.len() > 1 && rest.iter().all(is_number),
+            *row = Row { line: row.line, text: row.text, ..Row::default() };
         }
+        false
     }
 
     fn skip_title(&mut self, text: &str, line: usize) {
@@ -190,9 +139,5 @@ impl Scanner {
             let title = wording::excerpt(text);
             self.notes.push(Note::new(format!("skipped '{title}' as a title")).on_line(line));
         }
-    }
-
-    fn read_numbers(&mut self, text: &str, row: &mut Row) -> Result<()> {
-        words::read_numbers(text, self.layout, &mut self.list, row, &mut self.notes)
     }
 }

@@ -3,24 +3,21 @@
 use super::Notes;
 use super::cell::Cell;
 use super::decode::{decoding, plain};
-use super::row::{Layout, Row};
+use super::row::Layout;
+use super::row::Row;
 use super::scanner::Scanner;
 use crate::{Error, Result};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 
 /// The longest line, in bytes.
-const MAX_LINE: usize = 1 << 24;
-/// How many bytes are read at a time.
-const BLOCK: usize = 1 << 16;
+const MAX_LINE: u64 = 1 << 24;
 
 pub struct SetLines {
-    stream: Box<dyn Read>,
+    stream: Box<dyn BufRead>,
     scanner: Scanner,
     /// Whole lines, of which the first `scanned` bytes are done.
     lines: String,
     scanned: usize,
-    /// The start of the line that follows `lines`.
-    unfinished: Vec<u8>,
     /// The bytes of text read so far, counted in UTF-8.
     pub bytes: u64,
 }
@@ -28,11 +25,10 @@ pub struct SetLines {
 impl SetLines {
     pub fn new(stream: impl Read + 'static) -> Self {
         Self {
-            stream: Box::new(decoding(stream)),
+            stream: Box::new(BufReader::new(decoding(stream))),
             scanner: Scanner::new(Layout::Sets),
             lines: String::new(),
             scanned: 0,
-            unfinished: Vec::new(),
             bytes: 0,
         }
     }
@@ -65,37 +61,18 @@ impl SetLines {
         self.scanner.take_notes()
     }
 
-    /// Replaces `lines` with the next whole lines. False at the end of the stream.
+    /// Replaces `lines` with the text up to the next line feed. False at the end of the stream.
     fn refill(&mut self) -> Result<bool> {
-        // Blocks are read until `unfinished` has a line end. `whole` is the length up to its last.
-        let whole = loop {
-            // The bytes before the last have no line end. The last may be a CR that waited.
-            let searched = self.unfinished.len().saturating_sub(1);
-            let read = self.stream.by_ref().take(BLOCK as u64).read_to_end(&mut self.unfinished);
-            let read = read.map_err(|error| Error::io("read it", error))?;
-            self.bytes += read as u64;
-            if read == 0 {
-                break self.unfinished.len();
-            }
-            // A CR at the very end waits for the next block, which may start with its LF.
-            let fresh = &self.unfinished[searched..];
-            let fresh = fresh.strip_suffix(b"\r").unwrap_or(fresh);
-            let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-            if searched + fresh.iter().position(is_end).unwrap_or(fresh.len()) > MAX_LINE {
-                return Err(Error::past_limit("the line's length in bytes", MAX_LINE as u64)
-                    .on_line(self.scanner.lines_read + 1)
-                    .advise(format!(
-                        "put one set on each line, in at most {} MiB",
-                        MAX_LINE >> 20
-                    )));
-            }
-            if let Some(last) = fresh.iter().rposition(is_end) {
-                break searched + last + 1;
-            }
-        };
-        self.lines = plain(String::from_utf8_lossy(&self.unfinished[..whole]))?.into_owned();
-        self.scanned = 0;
-        self.unfinished.drain(..whole);
-        Ok(whole > 0)
+        self.lines.clear();
+        let read = self.stream.by_ref().take(MAX_LINE + 1).read_line(&mut self.lines);
+        let read = read.map_err(|error| Error::io("read it", error))? as u64;
+        if read > MAX_LINE {
+            return Err(Error::past_limit("the line's length in bytes", MAX_LINE)
+                .on_line(self.scanner.lines_read + 1)
+                .advise(format!("end each set with a line feed, within {} MiB", MAX_LINE >> 20)));
+        }
+        self.lines = plain(std::mem::take(&mut self.lines).into())?.into_owned();
+        (self.scanned, self.bytes) = (0, self.bytes + read);
+        Ok(read > 0)
     }
 }

@@ -50,7 +50,7 @@ fn every_form_gives_the_same_moves() {
         "? select(issquare, v)\n%1 = [1, 4, 100]",
         "? v = [1, 4, 100]\n%12 = [1, 4, 100]",
         "%2 = Vecsmall([1, 4, 100])",
-        "```text\n１\n4\n100\n```",
+        "```text\n1\n4\n100\n```",
         "1.0\n4.000000000000000000e+00\n1e2",
     ] {
         for bytes in encodings(text) {

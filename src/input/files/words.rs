@@ -1,8 +1,9 @@
 //! Finds the numbers on one line, among its separators, quotes, brackets and Python's wrappers.
 
 use super::cell::{self, Cell, CellFault};
-use super::gaps::{Gaps, formula_length, is_separator};
-use super::row::{Layout, Row};
+use super::prose::is_separator;
+use super::row::Layout;
+use super::row::Row;
 use super::{Note, Notes};
 use crate::input::number::{self, MAX_LIST};
 use crate::{Error, Result};
@@ -32,18 +33,17 @@ pub fn read_numbers(
     row: &mut Row,
     notes: &mut Notes,
 ) -> Result<()> {
-    let gaps = Gaps::default();
+    let gaps = Separators::default();
     LineReader { text, at: 0, layout, list, row, notes, gaps, previous: None }.read()
 }
 
 /// Whether Python, PARI/GP or a paper puts `word` before the bracket of a list.
-pub fn makes_list(word: &str) -> bool {
-    matches!(word, "array" | "np.array" | "numpy.array" | "set" | "frozenset" | "list" | "tuple")
-        || matches!(word, "List" | "Set" | "Vecsmall" | "S")
+fn makes_list(word: &str) -> bool {
+    matches!(word, "array" | "np.array" | "set" | "frozenset" | "List" | "Set" | "Vecsmall" | "S")
 }
 
 /// True for the word `cold` and false for `hot`, in any letter case.
-pub fn declares_cold(word: &str) -> Option<bool> {
+fn declares_cold(word: &str) -> Option<bool> {
     let cold = word.eq_ignore_ascii_case("cold");
     (cold || word.eq_ignore_ascii_case("hot")).then_some(cold)
 }
@@ -56,7 +56,7 @@ struct LineReader<'a, 'row> {
     list: &'a mut ListState,
     row: &'a mut Row<'row>,
     notes: &'a mut Notes,
-    gaps: Gaps,
+    gaps: Separators,
     /// The latest number's word, and the byte after it.
     previous: Option<(&'a str, usize)>,
 }
@@ -70,7 +70,7 @@ impl<'a> LineReader<'a, '_> {
                 self.word()?;
             }
         }
-        self.row.grouped = self.gaps.comma_may_mark_thousands();
+        self.row.grouped = self.gaps.before_three_digits & COMMA != 0;
         if self.gaps.are_ambiguous() { Err(self.row.ambiguous_separator()) } else { Ok(()) }
     }
 
@@ -216,4 +216,64 @@ fn after_the_end(word: &str, end: ListEnd) -> Error {
         ListEnd::Dots { line } => (line, "write out the numbers that '...' hides"),
     };
     Error::unreadable(word, format!("follows the end of the list on line {line}")).advise(remedy)
+}
+
+/// The length of the first word of `text`, with spaced operators joining it as in `2^10 - 3`.
+fn formula_length(text: &str) -> usize {
+    let mut end = 0;
+    loop {
+        end += text[end..].bytes().take_while(|&byte| !is_separator(byte)).count();
+        let next = text[end..].trim_start_matches(' ');
+        // The sign in `5 -3` belongs to the 3, so only a sign with a space after it joins.
+        let joined = ["+", "-", "..", "..=", "^", "**"].iter().any(|it| text[..end].ends_with(it))
+            || ["+ ", "- ", "..", "^", "**"].iter().any(|it| next.starts_with(it));
+        if !joined || next.bytes().next().is_none_or(is_separator) {
+            return end;
+        }
+        end = text.len() - next.len();
+    }
+}
+
+/// The kinds of gap between two numbers, a bit for each. An apostrophe counts as a comma alone.
+const COMMA: u8 = 1;
+const SPACES: u8 = 2;
+const COMMA_AND_SPACES: u8 = 4;
+const OTHER: u8 = 8;
+
+/// What stands between the numbers of a line, and whether it could be part of a number instead.
+///
+/// `1,500,700` is three numbers, since all its gaps are alike. In `3;9;1 200` one gap differs from
+/// the rest and stands before three digits, so it probably marks thousands.
+#[derive(Default)]
+struct Separators {
+    kinds: u8,
+    before_three_digits: u8,
+    /// Whether some gap makes sense only between thousands: `1,000`, `1 050` or `1'500`.
+    marks_thousands: bool,
+}
+
+impl Separators {
+    fn add(&mut self, before: &str, gap: &str, after: &str) {
+        let kind = match gap {
+            "," | "'" => COMMA,
+            _ if gap.bytes().all(|byte| byte == b' ') => SPACES,
+            _ if gap.contains(',') && !gap.contains('"') => COMMA_AND_SPACES,
+            _ => OTHER,
+        };
+        self.kinds |= kind;
+        self.marks_thousands |= gap == "'";
+        let three_digits_follow = after.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        if matches!(gap, "," | " ") && before.len() <= 3 && three_digits_follow {
+            self.before_three_digits |= kind;
+            let is_padded = before.len() > 1 && before.starts_with('0');
+            self.marks_thousands |= after.starts_with('0') && !is_padded;
+        }
+    }
+
+    /// Whether some gap may well mark thousands (`3;9;1 200`) or decimals (`1,5;2,5`).
+    fn are_ambiguous(&self) -> bool {
+        let may_mark_decimals = self.kinds & COMMA != 0 && self.kinds & (SPACES | OTHER) != 0;
+        let may_mark_thousands = self.before_three_digits != 0 && self.kinds.count_ones() > 1;
+        self.marks_thousands || may_mark_decimals || may_mark_thousands
+    }
 }

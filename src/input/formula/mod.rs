@@ -62,7 +62,7 @@ pub fn parse(text: &str, variables: &[char]) -> Result<Expression, Fault> {
     parse_part(&characters(text)?, variables)
 }
 
-/// The same for a part of a text's [`characters`]. Places still count from the start of the text.
+/// Parses a part of a text's [`characters`]. Places still count from the start of the text.
 pub fn parse_part(part: &[Character], variables: &[char]) -> Result<Expression, Fault> {
     parser::parse(token::tokens(part, variables)?)
 }

@@ -1,7 +1,7 @@
 //! The shape of the trees, the places of faults, and the limits.
 
 use super::*;
-use crate::wording::joined;
+use crate::base::wording::joined;
 
 /// The tree with each node but a leaf in angle brackets.
 fn shape(expression: &Expression) -> String {

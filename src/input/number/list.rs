@@ -1,8 +1,8 @@
 //! A list of whole numbers and ranges.
 
 use super::integer;
+use crate::base::wording::excerpt;
 use crate::input::formula::MINUS_SIGNS;
-use crate::wording::excerpt;
 use crate::{Error, Result};
 use std::ops::RangeInclusive;
 

@@ -3,7 +3,7 @@
 //! Bit `i` stands for the `i`-th heap of the range, and a byte's lowest bit comes first. In a table
 //! from heap 100, heap 110 is bit 2 of byte 1.
 
-use crate::sequences::Batches;
+use crate::answer::sequences::Batches;
 use crate::{Error, Result};
 use std::io::Write;
 use std::ops::Range;

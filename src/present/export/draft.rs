@@ -1,7 +1,7 @@
 //! A draft of an entry for the OEIS, with the fields of its form for a new sequence.
 
-use crate::sequences::{Batches, Sequence, SequenceKind, first_values};
-use crate::wording::joined;
+use crate::answer::sequences::{Batches, Sequence, SequenceKind, first_values};
+use crate::base::wording::joined;
 use crate::{Game, Play, Result, Warning};
 
 /// The OEIS's style sheet asks for about this many characters of data at most, and for this many terms
@@ -10,7 +10,7 @@ pub const DATA_CHARACTERS: usize = 260;
 const LEAST_TERMS: usize = 4;
 
 /// What a draft says besides the values.
-pub struct Draft {
+pub struct OeisDraft {
     /// A sentence that defines the sequence.
     pub name: String,
     /// The last heap that was solved, unless the values belong to no heaps.
@@ -42,7 +42,7 @@ pub fn game_in_words(game: &Game) -> String {
     format!("the subtraction game with moves {}", moves.replace('…', "..."))
 }
 
-impl Draft {
+impl OeisDraft {
     /// The place of the first of `values` that is over 1, counted from 1. That is the second number of an
     /// offset, and the OEIS has 1 where there is no such value.
     pub fn first_over_1(&self, values: Batches) -> Result<u64> {
@@ -57,7 +57,7 @@ impl Draft {
         Ok(1)
     }
 
-    /// `first_values` are the first of `count`. The `offset` is their first index, and [`Draft::first_over_1`].
+    /// `first_values` are the first of `count`. The `offset` is their first index, and [`OeisDraft::first_over_1`].
     pub fn text(
         &self,
         first_values: &[u64],

@@ -1,9 +1,9 @@
 //! A game's own moves as a sequence, numbered from 1.
 
-use super::draft::{Draft, game_in_words};
+use super::draft::{OeisDraft, game_in_words};
 use super::{Export, ExportFormat, ExportSummary};
-use crate::error::{Remedy, Setting};
-use crate::sequences::{Batches, first_values};
+use crate::answer::sequences::{Batches, first_values};
+use crate::base::error::{Remedy, Setting};
 use crate::{Cause, Error, Game, Result};
 
 /// The moves are counted one by one before they are written, so there may be at most this many.
@@ -23,7 +23,7 @@ impl<'a> Export<'a> {
     ) -> Result<Self> {
         if bound.or(entries).is_none() && game.finite_moves().is_none() {
             return Err(Error::invalid(format!("the game {game} has no last move"))
-                .advise(Remedy::Give("a number of them", Setting::Terms, "100")));
+                .advise(Remedy::Give("a number of them", Setting::TERMS, "100")));
         }
         let end = bound.map_or(u64::MAX, |bound| bound.saturating_add(1));
         let most_listed = game.most_moves_under(from).saturating_add(entries.unwrap_or(u64::MAX));
@@ -52,7 +52,7 @@ impl<'a> Export<'a> {
                 wanted: format!("move number {entries} of {game}"),
                 reason,
             })
-            .advise(Remedy::Lower(Setting::Terms)));
+            .advise(Remedy::Lower(Setting::TERMS)));
         }
 
         let values = move |amounts: std::ops::Range<u64>| -> Result<Batches<'a>> {
@@ -69,7 +69,7 @@ impl<'a> Export<'a> {
             format,
             heaps: from..end.max(from),
             value_bytes: 8,
-            draft: Draft {
+            draft: OeisDraft {
                 name: format!("The moves of {}.", game_in_words(game)),
                 searched: None,
                 telling_values: 2,

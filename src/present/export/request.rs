@@ -10,15 +10,20 @@
 //! An entry keeps its index in the whole sequence: from heap 139, the Fibonacci game's cold heaps
 //! start with term 28.
 
-use super::draft::{Draft, name_of};
+use super::draft::{OeisDraft, name_of};
+use super::write::UnfoundRecord;
 use super::{Export, ExportFormat, ExportSummary};
-use crate::error::{Remedy, Setting};
-use crate::run::{Need, SEARCH_LIMIT};
-use crate::sequences::{Batches, Sequence, SequenceKind, first_values};
-use crate::solution::Solution;
+use crate::answer::sequences::{Batches, Sequence, SequenceKind, first_values};
+use crate::answer::solution::Solution;
+use crate::answer::{Need, SEARCH_LIMIT};
+use crate::base::error::{Remedy, Setting};
 use crate::{Cause, Error, MAX_BOUND, Result};
+use crate::{Control, Solver};
 use std::cell::Cell;
-use std::fmt;
+
+impl Setting {
+    pub(crate) const FORMAT: Self = Self::new("format", "the format");
+}
 
 pub struct ExportRequest {
     sequence: Sequence,
@@ -29,18 +34,12 @@ pub struct ExportRequest {
     entries: Option<u64>,
 }
 
-/// The next record is not among the heaps that an export of records covers.
-pub struct UnfoundRecord {
-    nim_value: u64,
-    bound: u64,
-}
-
 impl ExportRequest {
     /// All that a store holds of `sequence`.
     pub fn new(sequence: Sequence, format: ExportFormat) -> Result<Self> {
         if format.is_bitmap() && !sequence.is_set() {
             let fault = format!("a bitmap holds a set of heaps, not {}", sequence.kind.describe());
-            return Err(Error::invalid(fault).advise(Remedy::Set(Setting::Format, "npy".into())));
+            return Err(Error::invalid(fault).advise(Remedy::Set(Setting::FORMAT, "npy".into())));
         }
         Ok(Self { sequence, format, from: 0, bound: None, entries: None })
     }
@@ -59,29 +58,23 @@ impl ExportRequest {
         format!("{} entries of the {}", self.entries.unwrap_or(0), self.sequence.kind.describe())
     }
 
-    /// Gets results from `obtain`, which is told how far they must go.
-    pub fn results(
-        &self,
-        obtain: impl FnOnce(Need<Solution>) -> Result<Solution>,
-    ) -> Result<Solution> {
+    /// Results that go far enough for the request.
+    pub fn results(&self, solver: &Solver, control: &Control) -> Result<Solution> {
+        let solve = |need| solver.solve(self.sequence.track(), need, control);
         match (self.bound, self.entries) {
-            (None, None) => obtain(Need::Whatever),
-            (Some(bound), _) => obtain(Need::Heap(bound)),
+            (None, None) => solve(Need::AllStored),
+            (Some(bound), _) => solve(Need::Heap(bound)),
             // Every heap has one nim-value, so the last heap is known without a search.
             (None, Some(entries)) if self.sequence.kind == SequenceKind::Nim => {
-                obtain(Need::Heap(self.from.saturating_add(entries.saturating_sub(1))))
+                solve(Need::Heap(self.from.saturating_add(entries.saturating_sub(1))))
             }
-            (None, Some(entries)) => self.search(entries, obtain),
+            (None, Some(entries)) => self.search(entries, solver, control),
         }
     }
 
     /// Asks for heaps until they hold the `entries`. The first time that they fall short, it tries
     /// to prove that going on would be in vain.
-    fn search(
-        &self,
-        entries: u64,
-        obtain: impl FnOnce(Need<Solution>) -> Result<Solution>,
-    ) -> Result<Solution> {
+    fn search(&self, entries: u64, solver: &Solver, control: &Control) -> Result<Solution> {
         let limit_tried = Cell::new(None);
         let is_enough = |solution: &Solution, bound| {
             let found = self.has_entries(solution, bound)?;
@@ -99,7 +92,9 @@ impl ExportRequest {
             }
             Ok(found)
         };
-        obtain(Need::Until(&self.sought(), &is_enough))
+        let need =
+            Need::Until { sought: &self.sought(), first_heap: self.from, is_enough: &is_enough };
+        solver.solve(self.sequence.track(), need, control)
     }
 
     fn has_entries(&self, solution: &Solution, bound: u64) -> Result<bool> {
@@ -113,13 +108,13 @@ impl ExportRequest {
         if self.from > bound {
             let fault = format!("the first heap, {}, lies past the last heap, {bound}", self.from);
             return Err(Error::invalid(fault)
-                .advise(Remedy::Lower(Setting::FirstHeap))
-                .advise(Remedy::Raise(Setting::Bound)));
+                .advise(Remedy::Lower(Setting::FIRST_HEAP))
+                .advise(Remedy::Raise(Setting::BOUND)));
         }
         if !self.has_entries(solution, bound)? {
             return Err(Error::of(Cause::FallsShort { store: None, bound, wanted: self.sought() })
-                .advise(Remedy::Raise(Setting::Bound))
-                .advise(Remedy::Lower(Setting::Terms)));
+                .advise(Remedy::Raise(Setting::BOUND))
+                .advise(Remedy::Lower(Setting::TERMS)));
         }
         Ok(bound)
     }
@@ -165,7 +160,7 @@ impl ExportRequest {
             format: self.format,
             heaps,
             value_bytes: if has_short_values { 4 } else { 8 },
-            draft: Draft {
+            draft: OeisDraft {
                 name: name_of(sequence, solution.game(), solution.play()),
                 searched: Some(end.saturating_sub(1)),
                 // A table has the preperiod and a period, and so every value that does not keep rising.
@@ -187,15 +182,5 @@ impl ExportRequest {
         self.format == ExportFormat::Bits
             && self.sequence.kind == its_kind
             && self.sequence.residue.is_none_or(|class| class.contains(0))
-    }
-}
-
-impl fmt::Display for UnfoundRecord {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { nim_value, bound } = self;
-        write!(
-            f,
-            "no heap up to {bound} has nim-value {nim_value}, so record {nim_value} lies past it if there is one"
-        )
     }
 }

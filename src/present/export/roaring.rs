@@ -5,7 +5,7 @@
 //! bucket starts with the size of every container, so the `roaring` crate builds it whole, in up to
 //! 512 MiB. Here its heaps are read twice instead: once to count, and once to write.
 
-use crate::sequences::Batches;
+use crate::answer::sequences::Batches;
 use crate::{Error, Result};
 use std::io::Write;
 use std::ops::Range;
@@ -110,19 +110,24 @@ fn bucket_header(key: u32, containers: &[ContainerSize]) -> Vec<u8> {
     bytemuck::cast_slice(&words).to_vec()
 }
 
-#[test]
-fn the_bytes_are_the_roaring_crates_and_no_bucket_is_empty() {
-    let (list, bitmap) = (65_000..65_536 + 4096, (3 << 32) - 9..(3 << 32) + 4097);
-    for set in [vec![], vec![5 << 32], list.chain(bitmap).collect::<Vec<u64>>()] {
-        let members = |heaps: Range<u64>| -> Result<Batches> {
-            let within = move |batch: &[u64]| {
-                Ok(batch.iter().copied().filter(|heap| heaps.contains(heap)).collect())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bytes_are_the_roaring_crates_and_no_bucket_is_empty() {
+        let (list, bitmap) = (65_000..65_536 + 4096, (3 << 32) - 9..(3 << 32) + 4097);
+        for set in [vec![], vec![5 << 32], list.chain(bitmap).collect::<Vec<u64>>()] {
+            let members = |heaps: Range<u64>| -> Result<Batches> {
+                let within = move |batch: &[u64]| {
+                    Ok(batch.iter().copied().filter(|heap| heaps.contains(heap)).collect())
+                };
+                Ok(Box::new(set.chunks(1000).map(within)))
             };
-            Ok(Box::new(set.chunks(1000).map(within)))
-        };
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        write(&mut ours, &(7..9 << 32), &members).unwrap();
-        ::roaring::RoaringTreemap::from_iter(&set).serialize_into(&mut theirs).unwrap();
-        assert!(ours == theirs, "{} members", set.len());
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            write(&mut ours, &(7..9 << 32), &members).unwrap();
+            ::roaring::RoaringTreemap::from_iter(&set).serialize_into(&mut theirs).unwrap();
+            assert!(ours == theirs, "{} members", set.len());
+        }
     }
 }

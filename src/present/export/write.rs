@@ -1,10 +1,9 @@
 //! Writes the selected entries of a sequence in each format, as a stream.
 
-use super::draft::{DATA_CHARACTERS, Draft};
-use super::request::UnfoundRecord;
+use super::draft::{DATA_CHARACTERS, OeisDraft};
 use super::{ExportFormat, bits, npy, roaring};
+use crate::answer::sequences::{Batches, first_values};
 use crate::present::json::Streamed;
-use crate::sequences::{Batches, first_values};
 use crate::{Error, Result, Warning};
 use serde::Serialize;
 use std::io::Write;
@@ -23,7 +22,7 @@ pub struct Export<'a> {
     pub(super) heaps: Range<u64>,
     /// The size of each value in an array.
     pub(super) value_bytes: usize,
-    pub(super) draft: Draft,
+    pub(super) draft: OeisDraft,
     /// Gives the values that belong to some of the heaps.
     pub(super) values: Box<dyn Fn(Range<u64>) -> Result<Batches<'a>> + 'a>,
 }
@@ -66,7 +65,7 @@ impl<'a> Export<'a> {
             format,
             heaps: 0..0,
             value_bytes: 8,
-            draft: Draft { name, searched: None, telling_values: u64::MAX },
+            draft: OeisDraft { name, searched: None, telling_values: u64::MAX },
             values: Box::new(batches),
         }
     }
@@ -160,5 +159,21 @@ fn indexed_line(separator: u8) -> impl Fn(&mut Vec<u8>, u64, u64) {
         bytes.push(separator);
         push_decimal(bytes, value);
         bytes.push(b'\n');
+    }
+}
+
+/// The next record is not among the heaps that an export of records covers.
+pub struct UnfoundRecord {
+    pub(super) nim_value: u64,
+    pub(super) bound: u64,
+}
+
+impl std::fmt::Display for UnfoundRecord {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { nim_value, bound } = self;
+        write!(
+            f,
+            "no heap up to {bound} has nim-value {nim_value}, so record {nim_value} lies past it if there is one"
+        )
     }
 }

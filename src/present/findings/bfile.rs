@@ -1,11 +1,13 @@
 //! Explains the check of a b-file.
 
 use super::{Explain, Explanation, witness};
-use crate::claims::bfile::{Reach, ShiftedReading};
-use crate::claims::{BFileEvidence, FormatFault, HeapZero, Strictness, Verdict, WrongEntry};
-use crate::error::{Remedy, Setting};
+use crate::analysis::claims::bfile::{Reach, ShiftedReading};
+use crate::analysis::claims::{
+    BFileEvidence, FormatFault, HeapZero, Strictness, Verdict, WrongEntry,
+};
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::grouped;
 use crate::input::files::pairs::{Cell, Pair};
-use crate::wording::grouped;
 
 impl Explain for BFileEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
@@ -19,7 +21,7 @@ impl Explain for BFileEvidence {
                 "Line {line}: index {index} lies past {}, so the file is unchecked from there. Make sure that the line is as meant.",
                 reach(self.reach)
             ));
-            explanation.remedies.push(Remedy::Raise(Setting::Bound));
+            explanation.remedies.push(Remedy::Raise(Setting::BOUND));
             if let Reach::UpToHeap(_) = self.reach {
                 explanation.remedies.push("use a larger store".into());
             }

@@ -1,10 +1,12 @@
 //! Explains the measurements of a(n)/n.
 
 use super::{Explain, Explanation};
-use crate::claims::{DensityEvidence, ExactDensity, RatioRow, RatioRows, TermUnderBound, Verdict};
+use crate::analysis::claims::{
+    DensityEvidence, ExactDensity, RatioRow, RatioRows, TermUnderBound, Verdict,
+};
+use crate::analysis::stats::RatioAt;
+use crate::base::wording::{grouped, joined};
 use crate::present::table::Table;
-use crate::stats::RatioAt;
-use crate::wording::{grouped, joined};
 
 impl Explain for DensityEvidence {
     fn explain(&self, _: Verdict) -> Explanation {

@@ -1,11 +1,11 @@
 //! Explains the counts in the residue classes.
 
 use super::{Explain, Explanation};
-use crate::claims::{
+use crate::analysis::claims::{
     EquidistributionEvidence, ModulusEvidence, NimValueEvidence, Verdict, WorstDeviation,
 };
+use crate::base::wording::{excerpt, grouped, joined, percent};
 use crate::present::table::Table;
-use crate::wording::{excerpt, grouped, joined, percent};
 
 impl Explain for EquidistributionEvidence {
     fn explain(&self, _: Verdict) -> Explanation {

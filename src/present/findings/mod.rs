@@ -8,9 +8,9 @@ mod series;
 mod witness;
 
 use super::table::Table;
-use crate::claims::{Finding, Verdict};
-use crate::error::{Remedy, Setting};
-use crate::wording::{grouped, joined};
+use crate::analysis::claims::{Finding, Verdict};
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::{grouped, joined};
 
 /// Evidence that can be put in words.
 pub trait Explain {
@@ -37,7 +37,7 @@ impl Explanation {
         explanation.lines.push(match mismatch {
             Some(mismatch) => format!("The first {count} {results} agree. {mismatch}"),
             None if agreeing == 0 => {
-                explanation.remedies.push(Remedy::Raise(Setting::Bound));
+                explanation.remedies.push(Remedy::Raise(Setting::BOUND));
                 format!("There are no {results} to compare.")
             }
             None => format!("The {results} agree: {count} in all."),

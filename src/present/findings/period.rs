@@ -1,10 +1,15 @@
 //! Explains the search for a period.
 
 use super::{Explain, Explanation};
-use crate::claims::{PeriodEvidence, Periodic, Verdict};
-use crate::error::{Remedy, Setting};
-use crate::wording::grouped;
+use crate::Track;
+use crate::analysis::claims::{PeriodEvidence, Verdict};
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::grouped;
 use std::fmt::Write;
+
+impl Setting {
+    pub(crate) const PERIOD_LIMIT: Self = Self::new("limit", "the limit of the search");
+}
 
 impl Explain for PeriodEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
@@ -15,14 +20,14 @@ impl Explain for PeriodEvidence {
                 self.window,
                 grouped(self.limit)
             ));
-            explanation.remedies.push(Remedy::Raise(Setting::PeriodLimit));
+            explanation.remedies.push(Remedy::Raise(Setting::PERIOD_LIMIT));
             return explanation;
         };
         explanation.lines.extend(self.proof(preperiod, period));
         if let Some((before, block)) =
             self.preperiod_values.as_ref().zip(self.period_values.as_ref())
         {
-            if self.kind == Periodic::Outcome {
+            if self.kind == Track::Cold {
                 explanation.say("In the outcomes below, 0 is cold and 1 is hot.");
             }
             explanation.say(format!("Preperiod: {}", self.listed(before)));
@@ -41,18 +46,18 @@ impl PeriodEvidence {
                 format!(
                     "Heaps {} have the same {} as heaps {}.",
                     window_from(preperiod),
-                    kind.plural(),
+                    kind.values(),
                     window_from(preperiod + period)
                 ),
                 format!("No move exceeds {window}, so that window decides every heap after it."),
             ],
-            (true, Periodic::Outcome) => [
+            (true, Track::Cold) => [
                 format!("Heap {} is the last cold heap.", preperiod - 1),
                 format!(
                     "Every amount over {window} is a move, so every heap further than that from the first cold heap is hot."
                 ),
             ],
-            (true, Periodic::Nim) => [
+            (true, Track::Nim) => [
                 format!(
                     "From heap {preperiod} on, a heap that is {period} higher has a nim-value that is {saltus} higher."
                 ),
@@ -65,7 +70,7 @@ impl PeriodEvidence {
 
     /// Outcomes as one word of bits, and nim-values between spaces.
     fn listed(&self, values: &[u32]) -> String {
-        let separator = if self.kind == Periodic::Nim { " " } else { "" };
+        let separator = if self.kind == Track::Nim { " " } else { "" };
         let Some((first, rest)) = values.split_first() else { return "none".into() };
         rest.iter().fold(first.to_string(), |mut text, value| {
             write!(text, "{separator}{value}").expect("a string takes any text");

@@ -1,12 +1,12 @@
 //! Explains the checks of a generating function and of a recurrence.
 
 use super::{Explain, Explanation, witness};
-use crate::claims::agreement::Outlook;
-use crate::claims::recurrence::{RecurrenceSearch, SPARE_TERMS};
-use crate::claims::{GeneratingFunctionEvidence, RecurrenceEvidence, Verdict, WrongTerm};
-use crate::error::{Remedy, Setting};
-use crate::periods::Cycle;
-use crate::wording::grouped;
+use crate::analysis::claims::agreement::Outlook;
+use crate::analysis::claims::recurrence::{RecurrenceSearch, SPARE_TERMS};
+use crate::analysis::claims::{GeneratingFunctionEvidence, RecurrenceEvidence, Verdict, WrongTerm};
+use crate::answer::periods::Cycle;
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::grouped;
 
 impl Explain for GeneratingFunctionEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
@@ -38,7 +38,7 @@ impl Explain for GeneratingFunctionEvidence {
             explain_agreement(&mut explanation, self.agreeing, self.bound, outlook);
         } else {
             explanation.say(format!("There is no term up to heap {}.", self.bound));
-            explanation.remedies.push(Remedy::Raise(Setting::Bound));
+            explanation.remedies.push(Remedy::Raise(Setting::BOUND));
         }
         explanation
     }
@@ -56,8 +56,10 @@ impl Explain for RecurrenceEvidence {
                 ));
                 if self.game_is_finite {
                     explanation.say("A finite set has one of a higher order.");
-                    explanation.remedies =
-                        vec![Remedy::Raise(Setting::MaxOrder), Remedy::FindPeriod];
+                    explanation.remedies = vec![
+                        Remedy::Raise(Setting::MAX_ORDER),
+                        Remedy::instead("seek the game's period", "check period"),
+                    ];
                 }
             }
             RecurrenceSearch::TooFewTerms { terms_to_try } => {
@@ -96,7 +98,7 @@ fn explain_agreement(explanation: &mut Explanation, terms: u64, bound: u64, outl
         ),
         Outlook::NoPeriodYet => {
             explanation.say("No period shows within these heaps; more heaps may give a proof.");
-            explanation.remedies.push(Remedy::Raise(Setting::Bound));
+            explanation.remedies.push(Remedy::Raise(Setting::BOUND));
         }
         Outlook::NeedsTerms { cycle, terms } => {
             explanation.say(format!("{}, so {} terms would settle it.", proved(cycle), grouped(terms)));
@@ -111,5 +113,5 @@ fn explain_agreement(explanation: &mut Explanation, terms: u64, bound: u64, outl
 }
 
 fn compare_terms(terms: u64) -> Remedy {
-    Remedy::Set(Setting::Terms, terms.to_string())
+    Remedy::Set(Setting::TERMS, terms.to_string())
 }

@@ -1,6 +1,6 @@
 //! A witness as a sentence that a reader can check by hand.
 
-use crate::claims::Witness;
+use crate::analysis::claims::Witness;
 
 pub fn sentence(witness: Witness) -> String {
     match witness {

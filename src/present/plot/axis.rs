@@ -1,6 +1,9 @@
 //! Axes: their ranges, ticks and labels.
 
-use crate::wording;
+use crate::base::wording;
+
+/// An x and a y.
+pub type Point = (f64, f64);
 
 /// An axis before its values are known.
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@
 
 use super::figure::Point;
 use super::raster::Colour;
-use crate::{Error, Result, wording};
+use crate::base::wording;
+use crate::{Error, Result};
 use maud::{Markup, html};
 use std::sync::LazyLock;
 use ttf_parser::Face;

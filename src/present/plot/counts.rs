@@ -2,8 +2,8 @@
 
 use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel, Point};
-use crate::stats::Measurements;
-use crate::wording;
+use crate::analysis::stats::Measurements;
+use crate::base::wording;
 
 /// Each value at its index.
 fn numbered(values: impl IntoIterator<Item = f64>) -> impl Iterator<Item = Point> {

@@ -4,9 +4,9 @@
 
 use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel, Point};
-use crate::stats::teeth::{Teeth, place_in};
-use crate::stats::{Bin, Measurements, RowStarts};
-use crate::wording::grouped;
+use crate::analysis::stats::teeth::{Teeth, place_in};
+use crate::analysis::stats::{Bin, Measurements, RowStarts};
+use crate::base::wording::grouped;
 use crate::{Game, Result, Store};
 use std::ops::Range;
 

@@ -9,7 +9,8 @@ use super::canvas::{Canvas, INK, Lettering};
 use super::figure::{Figure, FigureBody, Mark, Panel, Point, Trace};
 use super::options::Size;
 use super::raster::{Colour, Raster, WHITE};
-use crate::{Error, Result, Warning, wording};
+use crate::base::wording;
+use crate::{Error, Result, Warning};
 
 const USUAL_WIDTH: u32 = 960;
 const HEADING_HEIGHT: u32 = 62;

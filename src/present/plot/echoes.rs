@@ -3,8 +3,8 @@
 use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel, Point};
 use super::reduce::scattered;
+use crate::base::wording::{grouped, joined, percent};
 use crate::store::TileEcho;
-use crate::wording::{grouped, joined, percent};
 use crate::{Game, Result, Store};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -39,7 +39,7 @@ pub fn echo(store: &Store, heaps: &Range<u64>) -> Result<Figure> {
             stretches.push(TileCounts { first_heap: chunk.start, ..TileCounts::default() });
         }
         let stretch = stretches.last_mut().expect("there is one by now");
-        let starts = chunk.clone().step_by(crate::bits::TILE_HEAPS as usize);
+        let starts = chunk.clone().step_by(crate::base::bits::TILE_HEAPS as usize);
         for (start, echo) in
             starts.zip(tiles).filter(|&(start, _)| (heap..heaps.end).contains(&start))
         {

@@ -3,6 +3,7 @@
 //! What is here is what is drawn, point for point, so the CSV form holds exactly what the eye sees.
 
 use super::axis::Axis;
+pub use super::axis::Point;
 use super::options::Size;
 use super::raster::Raster;
 use super::reduce::envelope;
@@ -10,12 +11,9 @@ use crate::Warning;
 use crate::present::comparison::inert;
 use serde::Serialize;
 
-/// An x and a y.
-pub type Point = (f64, f64);
-
 /// A line is thinned to the extremes of this many columns, about one for each pixel.
 const LINE_COLUMNS: usize = 900;
-/// The same for bars and dots, which are wider.
+/// Bars and dots are wider, and are thinned to this many columns.
 const BAR_COLUMNS: usize = 450;
 
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@
 use super::axis::Axis;
 use super::draw::LINE_STYLES;
 use super::figure::{Figure, Mark, Panel, Point};
-use crate::stats::{Measurements, PowerLaw, StoreSummary, TermCounts, nim_growth};
-use crate::wording::{excerpt, grouped};
+use crate::analysis::stats::{Measurements, PowerLaw, StoreSummary, TermCounts, nim_growth};
+use crate::base::wording::{excerpt, grouped};
 use crate::{Error, Result, Store};
 use std::ops::Range;
 

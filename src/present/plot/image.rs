@@ -29,6 +29,7 @@ pub enum ImageFormat {
 
 impl ImageFormat {
     /// The format that the name of a file ends with.
+    #[doc(hidden)]
     pub fn of_file(path: &std::path::Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => Ok(Self::Svg),

@@ -30,10 +30,12 @@ pub use image::ImageFormat;
 pub use options::{PlotKind, PlotOptions, Size};
 pub use request::{Drawing, PlotRequest};
 
-use crate::error::Remedy;
-use crate::stats::spectrum::Peak;
-use crate::stats::{Measurements, Residues, StatsRequest, TermCounts};
-use crate::{Control, Result, Store, wording};
+use crate::Track;
+use crate::analysis::stats::spectrum::Peak;
+use crate::analysis::stats::{Measurements, Residues, StatsRequest, TermCounts};
+use crate::base::error::Remedy;
+use crate::base::wording;
+use crate::{Control, Result, Store};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -109,13 +111,13 @@ impl Plotter<'_> {
             .nim(kind.needs_nim_values())
             .digits(bases, self.options.places);
         let suffices = |stats: &&Measurements| {
-            (!request.nim || !stats.classes.is_empty())
+            (request.track == Track::Cold || !stats.classes.is_empty())
                 && (request.bases.is_empty() || has_digits(stats, self.options))
         };
         if let Some(stats) = self.known.stats.filter(suffices) {
             return Ok(Cow::Borrowed(stats));
         }
-        let rows = crate::stats::measure(self.store, &request, &self.heaps, control)?;
+        let rows = crate::analysis::stats::measure(self.store, &request, &self.heaps, control)?;
         Ok(Cow::Owned(Measurements::total(&rows)))
     }
 
@@ -128,7 +130,8 @@ impl Plotter<'_> {
             return Ok(counts::residues(&moduli, known));
         }
         let one_row = std::slice::from_ref(&self.heaps);
-        let rows = crate::stats::residues(self.store, one_row, &self.heaps, &moduli, control)?;
+        let rows =
+            crate::analysis::stats::residues(self.store, one_row, &self.heaps, &moduli, control)?;
         Ok(counts::residues(&moduli, &rows.concat()))
     }
 

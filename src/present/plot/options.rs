@@ -1,7 +1,7 @@
 //! The kinds of plot, and what can be chosen for them.
 
-use crate::error::{Remedy, Setting};
-use crate::stats::{Frequency, MAX_BASE, default_moduli, validate_moduli};
+use crate::analysis::stats::{Frequency, MAX_BASE, default_moduli, validate_moduli};
+use crate::base::error::{Remedy, Setting};
 use crate::{Error, Result};
 
 /// Each base takes a panel.
@@ -77,7 +77,7 @@ impl PlotKind {
     }
 
     /// Whether the store must hold nim-values for it.
-    pub fn needs_nim_values(self) -> bool {
+    pub(crate) fn needs_nim_values(self) -> bool {
         matches!(self, Self::Nim | Self::Values)
     }
 }
@@ -87,7 +87,7 @@ impl std::str::FromStr for PlotKind {
 
     fn from_str(text: &str) -> Result<Self> {
         Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let names = crate::wording::joined(Self::ALL.map(Self::name), ", ");
+            let names = crate::base::wording::joined(Self::ALL.map(Self::name), ", ");
             Error::unreadable(text, "is no kind of plot").advise(format!("give one of {names}"))
         })
     }
@@ -128,13 +128,13 @@ impl PlotOptions {
             || self.bases.iter().any(|base| !(2..=MAX_BASE).contains(base))
         {
             let fault = format!("a plot shows 1 to {MOST_BASES} bases from 2 to {MAX_BASE}");
-            let remedy = Remedy::Give("such bases", Setting::DigitBases, "5,7");
+            let remedy = Remedy::Give("such bases", Setting::DIGIT_BASES, "5,7");
             return Err(Error::invalid(fault).advise(remedy));
         }
         if !(1..=MOST_PLACES).contains(&self.places) {
             return Err(Error::invalid(format!("a plot shows 1 to {MOST_PLACES} places"))
-                .advise(Remedy::Give("such a number", Setting::DigitPlaces, "3"))
-                .advise(Remedy::TabulateDigits));
+                .advise(Remedy::Give("such a number", Setting::DIGIT_PLACES, "3"))
+                .advise(Remedy::instead("count more", "stats")));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 //! A board with more positions on a side than a picture has dots is coarsened: with a `stride` of
 //! 3, the cell at `(6, 9)` stands for x from 6 to 8 and y from 9 to 11.
 
-use crate::wording;
+use crate::base::wording;
 use resvg::tiny_skia::{ColorU8, Pixmap};
 
 /// Red, green and blue.

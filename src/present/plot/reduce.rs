@@ -1,7 +1,6 @@
 //! Thins a trace so that its peaks and troughs survive.
 
-use super::axis::Spacing;
-use super::figure::Point;
+use super::axis::{Point, Spacing};
 
 /// The two ends, and the lowest and highest point in each of `columns` equally wide stretches of
 /// the x axis. The points ascend in x, before and after.

@@ -1,9 +1,8 @@
 //! Plots for programs: what to draw, and the drawing.
 
 use super::{Figure, ImageFormat, KnownTotals, PlotKind, PlotOptions, Plotter, Size};
-use crate::error::Remedy;
-use crate::store::Track;
-use crate::{Control, Result, Store};
+use crate::base::error::Remedy;
+use crate::{Control, Result, Store, Track};
 use std::ops::RangeInclusive;
 
 /// What to plot. A kind ignores the options of other kinds.
@@ -88,7 +87,7 @@ impl PlotRequest {
     pub fn draw(&self, store: &Store, control: &Control) -> Result<Drawing> {
         let (first, last) = self.heaps.clone().into_inner();
         store.require(if self.kind.needs_nim_values() { Track::Nim } else { Track::Cold }, last)?;
-        crate::stats::StatsRequest::up_to(last).starting_at(first).validate()?;
+        crate::analysis::stats::StatsRequest::up_to(last).starting_at(first).validate()?;
         let plotter = Plotter {
             store,
             heaps: first..last + 1,

@@ -3,7 +3,7 @@
 use super::axis::{Axis, Spacing};
 use super::figure::{Mark, Panel};
 use super::*;
-use crate::stats::spectrum::{Spectrum, closed_form};
+use crate::analysis::stats::spectrum::{Spectrum, closed_form};
 use crate::{Game, Run};
 
 #[test]

@@ -7,17 +7,21 @@ use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel};
 use super::reduce::scattered;
 use super::{MarkedFrequency, Plot, Plotter, in_words};
-use crate::error::{Remedy, Setting};
-use crate::stats::Frequency;
-use crate::stats::spectrum::{Peak, Spectrum};
-use crate::wording::grouped;
+use crate::analysis::stats::Frequency;
+use crate::analysis::stats::spectrum::{Peak, Spectrum};
+use crate::base::error::{Remedy, Setting};
+use crate::base::wording::grouped;
 use crate::{Control, Result, Store};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The phase plot samples this many windows of heaps, evenly spaced on a logarithmic axis,
+impl Setting {
+    pub(crate) const FREQUENCY: Self = Self::new("frequency", "the frequency");
+}
+
+/// The phase plot samples this many windows of heaps, evenly spaced on a logarithmic axis.
 const WINDOWS: u32 = 400;
-/// each of at most this many heaps.
+/// The most heaps in a window of the phase plot.
 const WINDOW_HEAPS: u64 = 1 << 16;
 /// From each it draws up to this many even terms and odd terms.
 const DOTS_PER_WINDOW: [u64; 2] = [9, 4];
@@ -98,7 +102,7 @@ pub fn phase(plotter: &Plotter, control: &Control) -> Result<Plot> {
         peak_sentence(peak.as_ref())
     );
     let Some(peak) = peak else {
-        let remedy = phrase(&Remedy::Give("a frequency", Setting::Frequency, "1/5"));
+        let remedy = phrase(&Remedy::Give("a frequency", Setting::FREQUENCY, "1/5"));
         let title = "Cold heaps times a frequency, mod 1: none found";
         let caption = format!("{search} To see phases, {remedy}.");
         let figure = Figure::new(title, caption, phase_panels(&TermSample::default(), |_| 0.0));
@@ -180,7 +184,7 @@ impl TermSample {
             }))
         };
         let windows: Vec<[Vec<u64>; 2]> = control
-            .pool(Store::CACHED_BYTES)?
+            .pool(crate::store::READER_BYTES)?
             .install(|| starts.par_windows(2).map(of_window).collect::<Result<_>>())?;
         let last_uncounted =
             store.term(store.count(heaps.end - 1)?.saturating_sub(COUNTED_TERMS))?;

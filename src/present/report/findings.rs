@@ -1,9 +1,9 @@
 //! The few sentences with which a report opens.
 
 use super::{Report, ReportCheck, ReportRows};
-use crate::claims::Verdict;
-use crate::stats::{Figures, StatisticsRow};
-use crate::wording::{grouped, percent};
+use crate::analysis::claims::Verdict;
+use crate::analysis::stats::{Figures, StatisticsRow};
+use crate::base::wording::{grouped, percent};
 
 impl Report<'_> {
     pub(super) fn findings(&self) -> Vec<String> {

@@ -6,10 +6,10 @@ use super::plots::DrawnPlot;
 use super::verdicts::Checked;
 use super::{MOVES_FILE, RecipeGame, Report, ReportRows, StatisticsByRows};
 use crate::Warning;
+use crate::base::wording::{grouped, joined};
 use crate::present::plot::PlotKind;
 use crate::present::statistics::{headlines, overall_tables, tables_by_row};
 use crate::present::table::Table;
-use crate::wording::{grouped, joined};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A longer table starts folded, unless its rows are teeth or decades.

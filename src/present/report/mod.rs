@@ -18,8 +18,8 @@ pub use pass::{ReportPart, ReportTask};
 pub use recipe::{MOVES_FILE, Recipe, RecipeGame};
 pub use summary::ReportSummary;
 
-use crate::stats::{Statistics, Summary};
-use crate::wording::joined;
+use crate::analysis::stats::{Statistics, Summary};
+use crate::base::wording::joined;
 use crate::{Control, ErrorKind, Result, Store, Warning};
 use plots::DrawnPlot;
 use serde::Serialize;

@@ -2,9 +2,9 @@
 
 use super::Recipe;
 use crate::Game;
-use crate::error::Remedy;
+use crate::analysis::stats::{RowStarts, RowsBy};
+use crate::base::error::Remedy;
 use crate::present::plot::PlotKind;
-use crate::stats::{RowStarts, RowsBy};
 
 /// Tells the reader of a report what to type. The library itself knows no commands.
 pub trait FrontEnd {

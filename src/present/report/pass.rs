@@ -4,13 +4,13 @@
 //! Teeth start at 8 and 34, and a decade at 11, so that tooth has the slices 8..11 and 11..34.
 
 use super::{ReportCheck, ReportRows};
-use crate::error::{Remedy, Setting};
-use crate::present::plot::PlotOptions;
-use crate::stats::{
+use crate::analysis::stats::{
     Measurements, Residues, RowStarts, ShardInput, StatsRequest, Summary, default_moduli,
     measure_with_residues,
 };
-use crate::work::{Merge, ShardTask};
+use crate::base::error::{Remedy, Setting};
+use crate::base::work::{Merge, ShardTask};
+use crate::present::plot::PlotOptions;
 use crate::{Control, Error, Game, Result, Shard, Store};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -66,7 +66,7 @@ impl ReportTask {
             return Ok(());
         }
         Err(Error::invalid(format!("the shards are not of the results in {}", store.label()))
-            .advise(Remedy::Give("the store that they read", Setting::Store, "fibonacci.coldheap")))
+            .advise(Remedy::Give("the store that they read", Setting::STORE, "fibonacci.coldheap")))
     }
 
     /// The pass over the shard's run of heaps.
@@ -139,22 +139,36 @@ impl ResiduesByDecade {
     }
 }
 
-#[test]
-fn one_pass_in_any_shards_gives_what_separate_passes_do() {
-    let store = crate::Run::new(Game::fibonacci()).nim(true).to(50_000).in_memory().unwrap();
-    let control = Control::new();
-    for heaps in [0..1, 0..50_001, 143..10_002] {
-        let task = ReportTask::new(&store, &heaps).unwrap();
-        let [mut whole, second, third] = [0, 1, 2]
-            .map(|index| task.part(&store, Shard::new(index, 3).unwrap(), &control).unwrap());
-        whole.merge(second);
-        whole.merge(third);
-        for rows in [ReportRows::Teeth, ReportRows::Decades] {
-            let Summary { request, rows, .. } = task.summary(&store, &whole, rows).unwrap();
-            assert_eq!(rows, crate::stats::measure(&store, &request, &heaps, &control).unwrap());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_pass_in_any_shards_gives_what_separate_passes_do() {
+        let store = crate::Run::new(Game::fibonacci()).nim(true).to(50_000).in_memory().unwrap();
+        let control = Control::new();
+        for heaps in [0..1, 0..50_001, 143..10_002] {
+            let task = ReportTask::new(&store, &heaps).unwrap();
+            let [mut whole, second, third] = [0, 1, 2]
+                .map(|index| task.part(&store, Shard::new(index, 3).unwrap(), &control).unwrap());
+            whole.merge(second);
+            whole.merge(third);
+            for rows in [ReportRows::Teeth, ReportRows::Decades] {
+                let Summary { request, rows, .. } = task.summary(&store, &whole, rows).unwrap();
+                assert_eq!(
+                    rows,
+                    crate::analysis::stats::measure(&store, &request, &heaps, &control).unwrap()
+                );
+            }
+            let decades = RowStarts::decades().intervals(&heaps);
+            let alone = crate::analysis::stats::residues(
+                &store,
+                &decades,
+                &heaps,
+                &default_moduli(),
+                &control,
+            );
+            assert_eq!(task.residues(store.game(), &whole).odd_moduli, alone.unwrap());
         }
-        let decades = RowStarts::decades().intervals(&heaps);
-        let alone = crate::stats::residues(&store, &decades, &heaps, &default_moduli(), &control);
-        assert_eq!(task.residues(store.game(), &whole).odd_moduli, alone.unwrap());
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{Gatherer, ReportStep};
 use crate::Result;
+use crate::Track;
+use crate::analysis::stats::Residues;
 use crate::present::plot::{KnownTotals, PlotKind, PlotOptions, Plotter};
-use crate::stats::Residues;
 
 /// The bytes that all the plots may take. With the limits in `html`, the page stays under 5 MB.
 const PLOT_BYTES: usize = 3_500_000;
@@ -47,7 +48,7 @@ impl Gatherer<'_> {
         use PlotKind::*;
         match kind {
             Digits => !self.recipe.request.bases.is_empty(),
-            Nim | Values => self.recipe.request.nim,
+            Nim | Values => self.recipe.request.track == Track::Nim,
             Echo => self.store.manifest().format > 1,
             Ratio | Count | Density | Odd | Gaps | Residues | Spectrum | Phase => true,
         }

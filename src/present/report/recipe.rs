@@ -1,6 +1,7 @@
 //! What someone else needs to make the same report: the game, the heaps, and digests to compare.
 
-use crate::stats::StatsRequest;
+use crate::Track;
+use crate::analysis::stats::StatsRequest;
 use crate::{Game, Result, Store};
 
 /// The name of the file of moves, if the game needs one.
@@ -36,7 +37,9 @@ impl Recipe {
             first_moves: store.game().preview(),
             store: store.folder(),
             digest: store.digest(bound)?,
-            nim_digest: request.nim.then(|| store.nim_digest(bound)).transpose()?,
+            nim_digest: (request.track == Track::Nim)
+                .then(|| store.nim_digest(bound))
+                .transpose()?,
             request,
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Report, ReportStep};
 use crate::Warning;
-use crate::claims::Verdict;
+use crate::analysis::claims::Verdict;
 use crate::present::plot::PlotKind;
 use serde::Serialize;
 

@@ -2,15 +2,16 @@
 
 use super::pass::ResiduesByDecade;
 use super::{Gatherer, ReportCheck, json_line};
-use crate::claims::recurrence::DEFAULT_MAX_ORDER;
-use crate::claims::{
+use crate::Track;
+use crate::analysis::claims::recurrence::DEFAULT_MAX_ORDER;
+use crate::analysis::claims::{
     DensityClaim, EquidistributionClaim, Finding, GeneratingFunctionClaim, PeriodClaim,
     RecurrenceClaim, Verdict,
 };
-use crate::periods::DEFAULT_LIMIT;
+use crate::analysis::stats::Residues;
+use crate::answer::periods::DEFAULT_LIMIT;
 use crate::present::findings::Explain;
 use crate::present::table::Table;
-use crate::stats::Residues;
 use crate::{Game, Result, Warning};
 use serde::Serialize;
 
@@ -64,7 +65,7 @@ impl Gatherer<'_> {
         if game.finite_moves().is_some() {
             let limit = request.bound().clamp(LEAST_PERIOD_LIMIT, DEFAULT_LIMIT);
             checks.push(Period { limit });
-            checks.extend(request.nim.then_some(NimPeriod { limit }));
+            checks.extend((request.track == Track::Nim).then_some(NimPeriod { limit }));
         }
         checks.extend([Density, OddModuli, EvenModuli, Recurrence]);
         checks
@@ -79,8 +80,10 @@ impl Gatherer<'_> {
         let control = &self.control.unwatched();
         let period = |claim: PeriodClaim, limit| claim.limit(limit).check(game, control);
         let evenness = |claim: EquidistributionClaim, decades: &[Residues]| {
-            let counts =
-                crate::claims::ResidueCounts { decades: decades.to_vec(), nim: Vec::new() };
+            let counts = crate::analysis::claims::ResidueCounts {
+                decades: decades.to_vec(),
+                nim: Vec::new(),
+            };
             claim.judge(&game.names(), game.warnings(bound), counts)
         };
         Ok(match check {

@@ -1,0 +1,39 @@
+//! Winning moves in any way of play.
+
+use super::solution::{Origin, Solution};
+use crate::{Result, WinningMove};
+
+impl Solution {
+    /// A winning move in the sum of `heaps`, as [`Store::winning_move`](crate::Store::winning_move) gives it.
+    /// It is also `None` for a hot heap that has no move, as in misère play.
+    pub fn winning_move(&self, heaps: &[u64]) -> Result<Option<WinningMove>> {
+        WinningMove::in_sum(
+            heaps,
+            |heap| self.is_cold(heap),
+            |heap| self.nim_value(heap),
+            |heap, value| self.move_to(heap, value),
+        )
+    }
+
+    /// The least move from `heap` to a heap of `value`.
+    fn move_to(&self, heap: u64, value: u64) -> Result<Option<u64>> {
+        let table = match &self.origin {
+            Origin::Store { shift, .. } if heap < *shift => return Ok(None),
+            Origin::Store { store, shift } => return store.move_to(heap - shift, value as u32),
+            Origin::Table { table, .. } => table,
+        };
+        if let Some(excluded) = self.game().excluded_moves() {
+            let targets =
+                table.finitely_many_of(value).expect("no move joins the heaps of a value");
+            let mut amounts = targets.iter().rev().filter_map(|&target| heap.checked_sub(target));
+            return Ok(
+                amounts.find(|amount| *amount > 0 && excluded.binary_search(amount).is_err())
+            );
+        }
+        let moves = self.game().finite_moves().expect("any other table is of a finite set");
+        let first_free = self.play().first_free_heap(moves[0]);
+        let leads_there =
+            |&amount: &u64| table.value_after(heap, amount, self.play(), first_free) == Some(value);
+        Ok(moves.iter().copied().find(leads_there))
+    }
+}
