@@ -9,10 +9,11 @@ use crate::base::wording::{excerpt, grouped};
 use crate::{Error, Result, Store};
 use std::ops::Range;
 
-/// `plot values` reads up to this many evenly spaced runs of heaps, each up to this long,
+/// `plot values` reads up to this many evenly spaced runs of heaps.
 const SAMPLED_RUNS: u64 = 100;
+/// The most heaps in such a run.
 const RUN_HEAPS: u64 = 1 << 18;
-/// and draws about this many of their values.
+/// The plot draws about this many of their values.
 const DOTS: u64 = 5000;
 /// With a fit, a count is drawn as a dot at about this many heaps to each doubling.
 const DOTS_PER_DOUBLING: f64 = 3.0;

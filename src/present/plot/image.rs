@@ -96,7 +96,7 @@ impl Figure {
             let (cells, paint) = (raster.picture(side as usize), PixmapPaint::default());
             picture.draw_pixmap(left, top, cells.as_ref(), &paint, Transform::identity(), None);
         }
-        picture.encode_png().map_err(drawing_failed)
+        png_of(&picture)
     }
 }
 
@@ -104,11 +104,26 @@ impl Figure {
 fn image_element(raster: &Raster) -> Result<Markup> {
     let [x, y, side] =
         [RASTER_LEFT, RASTER_TOP, RASTER_SIDE].map(|pixels| pixels * UNITS_PER_PIXEL);
-    let png = raster.picture(raster.side()).encode_png().map_err(drawing_failed)?;
+    let png = png_of(&raster.picture(raster.side()))?;
     Ok(html! {
         image x=(x) y=(y) width=(side) height=(side) style="image-rendering:pixelated"
             href={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } {}
     })
+}
+
+/// `Pixmap::encode_png` would make a file four times as large.
+fn png_of(opaque: &Pixmap) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, opaque.width(), opaque.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Default);
+    let dots = opaque.pixels().iter().flat_map(|dot| [dot.red(), dot.green(), dot.blue()]);
+    let mut writer = encoder.write_header().map_err(drawing_failed)?;
+    writer
+        .write_image_data(&Vec::from_iter(dots))
+        .and_then(|()| writer.finish())
+        .map_err(drawing_failed)?;
+    Ok(file)
 }
 
 fn drawing_failed(error: impl std::fmt::Display) -> Error {

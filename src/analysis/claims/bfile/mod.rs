@@ -21,7 +21,7 @@ pub use compare::Reach;
 pub use evidence::Strictness;
 pub use evidence::{BFileEvidence, ShiftedReading, WrongEntry};
 pub use file::BFile;
-pub use form::{FormatFault, FormatRule};
+pub use form::FormatFault;
 pub use shift::HeapZero;
 
 use super::Finding;
@@ -112,11 +112,6 @@ impl BFileClaim {
     /// The game, if the sequence's A-number fixes one.
     pub fn game(&self) -> Option<&Game> {
         self.sequence.game.as_ref()
-    }
-
-    /// Whether the store must have nim-values.
-    pub(crate) fn needs_nim_values(&self) -> bool {
-        self.track() == Track::Nim
     }
 
     pub(crate) fn track(&self) -> Track {
