@@ -31,9 +31,12 @@ job() {
 ! "$submit" --store x --coldheap "$COLDHEAP" --sbatch --mem=500M --array-sbatch --partition=none \
     -- --to 5 &>/dev/null || fail "a bad partition was accepted"
 
+# A shell would take parts of this for a pattern, a redirection and a second command.
+claim='h > 20 && cold(h-6) => gap * 2 < h || cold(h)'
 # As if from inside another job, whose memory must not be taken for the grant.
 SLURM_MEM_PER_NODE=500 "$submit" --store 'a store' --results good --shards 2 --coldheap "$ci/interrupted-coldheap.sh" \
     --margin 100 --sbatch --time=10 --sbatch --mem-per-cpu=600M --run-sbatch --cpus-per-task=2 \
+    --claim "$claim" --count "$claim" --count '--group=h mod 3' \
     --stats --by=teeth --equidistribution '--moduli=3, 5' -- --to "$bound" >good.jobs
 ! "$submit" --store './a store/' --coldheap "$COLDHEAP" -- --to 5 2>twice || fail "a store was submitted twice"
 grep -q 'already submitted' twice || fail "the second submission said: $(<twice)"
@@ -69,6 +72,8 @@ same() {
 same verify verify
 same stats stats --by=teeth
 same equidistribution check equidistribution --moduli=3,5
+same count count "$claim" '--group=h mod 3'
+same claim check claim "$claim"
 
 # Each game of a file is a task, and one that fails does not keep the others from being compared.
 shows "$(job night.jobs compare)" JobState=COMPLETED

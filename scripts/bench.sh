@@ -10,6 +10,7 @@
 #   named       every other named game beside that release
 #   threads     what 16 cores would gain, beside that release; an estimate, for Linux
 #   reading     stats, equidistribution, verify and a query on a store, beside that release
+#   conditions  counts of conditions beside stats, on a store to 2e10 with one thread
 #   report      the report beside the run, at 1e11
 #   python      the Python package beside the binary; it must be installed for python3, or for PYTHON
 #   growth      the Fibonacci game from 1e9 to 1e11, or to GROWTH_BOUNDS, with 4G of memory
@@ -299,6 +300,34 @@ group_simd() {
     rm -rf "$work/kept"
 }
 
+# beside_stats CONDITION [OPTION...]: the count and stats take turns.
+beside_stats() {
+    local round options="${*:2}" old new
+    rm -f "$work/old" "$work/new"
+    for ((round = 0; round < ${ROUNDS:-5}; round++)); do
+        measure "$coldheap" stats --store "$work/kept" --threads 1 --quiet --json || fail 'stats failed'
+        echo "$seconds" >>"$work/old"
+        measure "$coldheap" count "$@" --store "$work/kept" --threads 1 --quiet || fail "count failed on $*"
+        echo "$seconds" >>"$work/new"
+    done
+    old=$(median "$work/old" 1) new=$(median "$work/new" 1)
+    row "\`$1\`${options:+, \`$options\`}" "$new" "$(calculate %.2f "$new / $old")" "$(calculate %.2g "$terms / $new")"
+}
+
+group_conditions() {
+    local terms
+    heading 'Counts beside stats, to 2e10 with one thread' condition seconds 'time over that of stats' 'terms a second'
+    measure "$coldheap" run --to 2e10 --store "$work/kept" --quiet --json || fail 'the run failed'
+    terms=$(field terms)
+    beside_stats 'cold(h) and cold(h+6) and not cold(h-10) and h mod 5 != 2' --group 'h mod 7'
+    beside_stats 'cold(h) and cold(h+10^9) and not cold(h+6)' --group 'h mod 7'
+    beside_stats 'cold(h) and gap > 6'
+    beside_stats 'cold(h) and digitsum(h, zeckendorf) mod 2 = 0'
+    beside_stats 'cold(h) and phase((3-sqrt(5))/4) < 1/2'
+    beside_stats 'cold(h)' --group 'digitsum(h, 10)'
+    rm -rf "$work/kept"
+}
+
 group_report() {
     local run_seconds
     heading 'The report beside the run' bound 'run, seconds' 'report, seconds' ratio
@@ -317,7 +346,7 @@ group_python() {
 (($#)) || set -- fibonacci
 for group; do
     if ! declare -F "group_$group" >/dev/null; then
-        echo 'usage: scripts/bench.sh [fibonacci|release|pace|named|threads|reading|report|python|growth|games|cgt|typed|dense|engines|simd|boards]...' >&2
+        echo 'usage: scripts/bench.sh [fibonacci|release|pace|named|threads|reading|conditions|report|python|growth|games|cgt|typed|dense|engines|simd|boards]...' >&2
         exit 2
     fi
 done

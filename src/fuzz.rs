@@ -1,5 +1,6 @@
 //! What the targets in `.fuzz/` do with their bytes. No input may panic, hang or exhaust memory.
 
+pub use crate::analysis::conditions::plain::conditions;
 pub use crate::store::codec::echo::fuzz::echoes;
 
 use crate::analysis::claims::series::expand::{Coefficient, Expansion};
@@ -191,7 +192,7 @@ mod tests {
             bytes in prop::collection::vec(any::<u8>(), 0..40),
             text in "([0-9]{1,2}|[-+*/^(),.:ezGh{} \n]|powers:|rays:|beatty:|sqrt|floor|²|n|n|mod|C\\(|∪){0,8}",
         ) {
-            for target in [numbers, games, files, expressions, manifest, chunks, echoes] {
+            for target in [numbers, games, files, expressions, manifest, chunks, echoes, conditions] {
                 target(&bytes);
                 target(text.as_bytes());
             }

@@ -27,6 +27,7 @@
 //! | foresee a run's disk, memory and time | [`Run::estimate`] |
 //! | prove a store right, or mend it | [`verify`], [`Store::repair`] |
 //! | take statistics | [`stats`] |
+//! | count the heaps that meet a condition of your own | [`conditions`] |
 //! | find the periods of finite games | [`periods`] |
 //! | check a conjecture or a b-file | [`claims`] |
 //! | set the threads of a long call, watch it, or cancel it | [`Control`] |
@@ -56,7 +57,7 @@ mod sieve;
 mod store;
 pub mod verify;
 
-pub use analysis::{claims, stats};
+pub use analysis::{claims, conditions, stats};
 pub use answer::{Solution, Solver, periods};
 pub use base::error::{Cause, Error, ErrorKind, Resource, Result};
 pub use base::track::Track;

@@ -4,7 +4,7 @@
 #   job.sbatch games PROGRAM RESULTS STORES MARGIN MAX-REQUEUES FILE TASKS [RUN-OPTION...]
 #   job.sbatch compare PROGRAM RESULTS STORES
 #   job.sbatch shard PROGRAM FOLDER STORE SHARDS COMMAND...
-#   job.sbatch merge PROGRAM RESULTS SHARDS-FOLDER
+#   job.sbatch merge PROGRAM RESULTS SHARDS-FOLDER ARRAY...
 set -euo pipefail
 
 # The MiB of a job's memory that --memory must leave: coldheap may use 256 more than it is given,
@@ -171,7 +171,7 @@ shard() {
 merge() {
     local name files code failed=0
     shopt -s nullglob
-    for name in verify stats equidistribution; do
+    for name in "${@:2}"; do
         files=("$1/$name"/*.json) code=0
         if ((${#files[@]})); then
             "$program" merge "${files[@]}" >"$folder/$name.txt" || code=$?
@@ -183,7 +183,7 @@ merge() {
         say "$name: exit code $code"
         case $name:$code in
         # A claim that does not hold, or is undecided, is a result.
-        *:0 | equidistribution:[14]) continue ;;
+        *:0 | equidistribution:[14] | claim:[14]) continue ;;
         verify:1) ;;
         *) rm -f "$folder/$name".{txt,json} ;;
         esac

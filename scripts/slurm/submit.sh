@@ -24,6 +24,8 @@ Each of these takes one word, and may be repeated:
   --array-sbatch WORD    for sbatch, on the arrays alone
   --verify WORD, --stats WORD, --equidistribution WORD
                          for that command
+  --claim WORD, --count WORD
+                         for one more array, of `check claim` or `count`; one word is the condition
 
 Example:
   submit.sh --store /scratch/fib --sbatch --time=4:00:00 --sbatch --mem=8G \
@@ -37,7 +39,7 @@ refuse() {
 }
 
 count=8 store='' games='' dir='' results='' shards='' coldheap=coldheap margin=auto max_requeues=1000
-every=() run=() array=() verify=() stats=() equidistribution=()
+every=() run=() array=() verify=() stats=() equidistribution=() claim=() counted=()
 while (($#)); do
     case $1 in
     -h | --help) usage && exit ;;
@@ -59,6 +61,8 @@ while (($#)); do
     --verify) verify+=("${2-}") ;;
     --stats) stats+=("${2-}") ;;
     --equidistribution) equidistribution+=("${2-}") ;;
+    --claim) claim+=("${2-}") ;;
+    --count) counted+=("${2-}") ;;
     *) refuse "unknown option $1; options of the run go after --, and --help lists the rest" ;;
     esac
     (($# > 1)) || refuse "$1 needs a value; see --help"
@@ -77,7 +81,7 @@ fi
 [[ $shards =~ ^([1-9][0-9]{0,6})?$ ]] || refuse "--shards takes a number from 1 up, not '$shards'"
 [[ $margin =~ ^(auto|[1-9][0-9]{0,3})$ ]] || refuse "--margin takes 1 to 9999 seconds, not '$margin'"
 [[ $max_requeues =~ ^(0|[1-9][0-9]{0,8})$ ]] || refuse "--max-requeues takes a number, not '$max_requeues'"
-for word in "$@" "${verify[@]}" "${stats[@]}" "${equidistribution[@]}"; do
+for word in "$@" "${verify[@]}" "${stats[@]}" "${equidistribution[@]}" "${claim[@]}" "${counted[@]}"; do
     case ${word%%=*} in
     --threads | --memory | --time-limit)
         refuse "$word follows from what Slurm grants; give --sbatch with --cpus-per-task, --mem or --time"
@@ -99,6 +103,8 @@ results=$(realpath -ms -- "${results:-$store.results}")
 "$program" verify "${verify[@]}" --help >/dev/null
 "$program" stats "${stats[@]}" --help >/dev/null
 "$program" check equidistribution "${equidistribution[@]}" --help >/dev/null
+((${#claim[@]} == 0)) || "$program" check claim "${claim[@]}" --help >/dev/null
+((${#counted[@]} == 0)) || "$program" count "${counted[@]}" --help >/dev/null
 
 # Inside another job these describe that job. Ours would inherit any that Slurm does not set anew.
 unset SLURM_MEM_PER_NODE SLURM_MEM_PER_CPU SLURM_CPUS_PER_TASK SLURM_RESTART_COUNT SLURM_JOB_END_TIME
@@ -221,8 +227,11 @@ else
     submit_array verify verify "${verify[@]}"
     submit_array stats stats "${stats[@]}"
     submit_array equidistribution check equidistribution "${equidistribution[@]}"
+    names=(verify stats equidistribution ${claim[0]+claim} ${counted[0]+count})
+    ((${#claim[@]} == 0)) || submit_array claim check claim "${claim[@]}"
+    ((${#counted[@]} == 0)) || submit_array count count "${counted[@]}"
     submit merge --output="$logs/merge-%j.log" "${same_cluster[@]}" --dependency="afterany$arrays" \
-        "$script" merge "$program" "$results" "$parts"
+        "$script" merge "$program" "$results" "$parts" "${names[@]}"
 fi
 on_cluster "$run_cluster" scontrol release "$run_job"
 submitted=()

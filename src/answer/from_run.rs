@@ -16,7 +16,7 @@ pub const SEARCH_LIMIT: u64 = 100_000_000_000;
 const DENSE_SEARCH_LIMIT: u64 = 1_000_000_000;
 
 impl Run {
-    /// Solves in memory until the results hold term `n`, whatever bound the run has. They may go
+    /// Solves in memory until the results hold term `n`, whatever bound or time limit the run has. They may go
     /// further. The search gives up at heap 10^11, or at 10^9 if over a third of all amounts are moves.
     ///
     /// ```

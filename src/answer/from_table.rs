@@ -15,6 +15,8 @@ use std::sync::Arc;
 /// Up to this heap, or this term, sieving a finite set is about as quick as seeking its period.
 const NEAR_HEAP: u64 = 1 << 26;
 const NEAR_TERM: u64 = 1 << 20;
+/// A table up to this heap is made in less time than a search for its cycle may take.
+const SHORT_TABLE: u64 = 1 << 20;
 /// A search in a table first looks at this many heaps, and then at twice as many each time.
 const FIRST_SPAN: u64 = 1 << 12;
 
@@ -33,17 +35,19 @@ pub fn from_table(
                 .advise(Remedy::Give("a bound", Setting::BOUND, "1e6")));
         }
         Need::AllStored => return Ok(None),
-        Need::Heap(heap) if heap > MAX_BOUND => {
-            return Err(Error::past_limit(format!("the bound {heap}"), MAX_BOUND)
-                .advise(Remedy::Lower(Setting::BOUND)));
-        }
         Need::Heap(heap) => (heap, heap > NEAR_HEAP),
-        Need::Term(n) => (n, n > NEAR_TERM),
+        Need::Term(n) => {
+            // Cold heaps lie at least this far apart.
+            let lowest = n.saturating_mul(game.shifted_classes().first_stored().into());
+            (lowest, n > NEAR_TERM || lowest > NEAR_HEAP)
+        }
         Need::Until { first_heap, .. } => (first_heap, first_heap > NEAR_HEAP),
     };
     let is_all_but = game.excluded_moves().is_some();
     let search = PeriodSearch { track, ..PeriodSearch::new() }.play(play.clone());
-    let wants_cycle = is_far || (needs_table || is_all_but) && !matches!(need, Need::Heap(_));
+    // A cycle is sought where a sieve would be slow, and where a table without one might have to be long.
+    let is_short = matches!(need, Need::Heap(heap) if heap <= SHORT_TABLE);
+    let wants_cycle = is_far || (needs_table || is_all_but) && !is_short;
     let repeating = wants_cycle.then(|| search.table_for(game, farthest, control)).flatten();
     if repeating.is_none() && !needs_table && !(is_all_but && track == Track::Nim) {
         return Ok(None);
@@ -84,7 +88,11 @@ fn out_of_reach(need: Need, solution: &Solution, table: &ValueTable) -> Error {
     match (need, table.finitely_many_of(0)) {
         (Need::Term(_), Some(cold)) => {
             let terms = cold.len() - usize::from(solution.has_term_zero());
-            let reason = format!("the game {} has only {terms}", solution.game());
+            let reason = format!(
+                "the game {}{} has only {terms} of them",
+                solution.game(),
+                solution.play().suffix()
+            );
             Error::of(Cause::Impossible { wanted: need.wanted(), reason })
         }
         _ => need.unmet(None, MAX_BOUND).advise("ask for less, since no heap may pass that"),

@@ -102,6 +102,17 @@ impl Solution {
         }
     }
 
+    /// The same results up to `heap` at least, if they reach it or have a period that does.
+    pub(super) fn reaching(&self, track: Track, heap: u64) -> Option<Self> {
+        let mut reaching = self.clone();
+        if let Origin::Table { table, bound, .. } = &mut reaching.origin
+            && table.cycle.is_some()
+        {
+            *bound = heap.clamp(*bound, crate::MAX_BOUND);
+        }
+        (reaching.bound_of(track) >= Some(heap)).then_some(reaching)
+    }
+
     /// Fails unless `heap` is known on `track`.
     pub(crate) fn require(&self, track: Track, heap: u64) -> Result<()> {
         self.play.require_values(track)?;
@@ -174,13 +185,18 @@ impl Solution {
         })
     }
 
-    /// Term `n`. Term 0 is heap 0, if that is cold.
+    /// Term `n`. Term 0 is heap 0, if that is cold. In misère play it may lie a little past the bound.
     pub fn term(&self, n: u64) -> Result<u64> {
         let place = n.checked_sub((!self.has_term_zero()).into()).ok_or_else(|| {
             Error::invalid(format!("heap 0 is hot{}, so there is no term 0", self.play.suffix()))
                 .advise("count the terms from 1")
         })?;
-        self.cold_heap(place)
+        self.cold_heap(place).map_err(|error| match error.cause() {
+            Cause::FallsShort { .. } if !self.play.is_normal() => {
+                self.falls_short(format!("term {n}"))
+            }
+            _ => error,
+        })
     }
 
     /// The cold heap at `place` among them all, counted from 0.
@@ -189,7 +205,9 @@ impl Solution {
             Origin::Store { store, shift } => Ok(store.term(place)?.saturating_add(*shift)),
             Origin::Table { table, bound, .. } => {
                 let heap = table.cold_heap(place).filter(|heap| heap <= bound);
-                heap.ok_or_else(|| self.falls_short(format!("{} cold heaps", place + 1)))
+                heap.ok_or_else(|| {
+                    self.falls_short(format!("{} cold heaps", place.saturating_add(1)))
+                })
             }
         }
     }
@@ -240,7 +258,7 @@ impl Solution {
     }
 
     /// The first heap of each nim-value that occurs under `end`.
-    pub(crate) fn record_batches(&self, end: u64) -> Result<Batches<'_>> {
+    pub(crate) fn first_heaps_of_values(&self, end: u64) -> Result<Batches<'_>> {
         Ok(match &self.origin {
             Origin::Store { store, .. } => Box::new(std::iter::once(store.nim_records(end - 1))),
             Origin::Table { table, .. } => {

@@ -10,6 +10,14 @@ use crate::{Cause, Control, Error, ErrorKind, Game, MAX_BOUND, Play, Result, Run
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+/// The first heap that is past every bound.
+const TOO_FAR: u64 = MAX_BOUND + 1;
+/// [`Solver::in_stages`] goes this many times as far at each stage, from about this heap on.
+const STAGE_GROWTH: u64 = 16;
+const FIRST_STAGE: u64 = 1 << 20;
+/// Past this heap, it goes on only if the last stage is expected to fit in memory.
+const QUICK_STAGES: u64 = 1 << 26;
+
 /// Finds a game's results in any way of play, from the first of these that has them:
 ///
 /// 1. the store that it [was made from](Solver::of_store), if that can hold the play;
@@ -83,14 +91,18 @@ impl Solver {
 
     /// Results on `track` that reach `heap`, and perhaps further.
     pub fn to_heap(&self, track: Track, heap: u64, control: &Control) -> Result<Solution> {
-        let heap = match self.kept(track) {
-            Some(kept) if kept.bound_of(track) >= Some(heap) => return Ok(kept),
-            // This may be a loop over the heaps, and the rest of a tile costs next to nothing.
-            Some(kept) if !kept.is_on_disk() && heap < MAX_BOUND => {
-                MAX_BOUND.min(tile_end(heap) - 1)
-            }
-            _ => heap,
+        let Some(kept) = self.kept(track) else {
+            return self.solve_and_keep(track, Need::Heap(heap), control);
         };
+        if let Some(enough) = kept.reaching(track, heap) {
+            return Ok(enough);
+        }
+        // This may be a loop over the heaps. Going half as far again keeps its cost linear.
+        let kept_bound = kept.bound_of(track).unwrap_or(0);
+        let may_grow = !kept.is_on_disk() && !matches!(self.stores, Stores::Given(_));
+        drop(kept);
+        let further = MAX_BOUND.min(tile_end(kept_bound + kept_bound / 2) - 1);
+        let heap = if may_grow { heap.max(further) } else { heap };
         self.solve_and_keep(track, Need::Heap(heap), control)
     }
 
@@ -108,11 +120,54 @@ impl Solver {
         self.to_heap(Track::from(heaps.len() > 1), largest, control)
     }
 
-    fn kept(&self, track: Track) -> Option<Solution> {
+    /// Results on `track` that go further and further, from `first` at least and up to `last`, for work that
+    /// may end early. Each is solved afresh, which adds a fifteenth to the whole.
+    pub(crate) fn in_stages(
+        &self,
+        track: Track,
+        [first, last]: [u64; 2],
+        control: &Control,
+    ) -> impl Iterator<Item = Result<Solution>> {
+        let has_stages = !matches!(self.stores, Stores::Given(_)) && last < TOO_FAR;
+        let lower = move |bound: &u64| {
+            Some(bound / STAGE_GROWTH)
+                .filter(|&lower| has_stages && lower >= first.max(FIRST_STAGE))
+        };
+        let mut bounds: Vec<u64> = std::iter::successors(Some(last), lower).collect();
+        let mut is_long_run = false;
+        let solve = move |bound, is_long_run| {
+            if is_long_run {
+                self.run(track, control).to(last).require_room_in_memory()?;
+            }
+            self.solve_and_keep(track, Need::Heap(bound), control)
+        };
+        std::iter::from_fn(move || {
+            let bound = bounds.pop()?;
+            let solution = solve(bound, is_long_run);
+            if let Ok(found) = &solution {
+                bounds.retain(|&higher| found.bound_of(track) < Some(higher));
+                is_long_run =
+                    bound > QUICK_STAGES && found.store().is_some() && !found.is_on_disk();
+            }
+            Some(solution)
+        })
+    }
+
+    fn run(&self, track: Track, control: &Control) -> Run {
+        Run::new(self.game.clone()).control(control).engine(self.engine).nim(track == Track::Nim)
+    }
+
+    /// The last solution that it found on `track`.
+    pub(crate) fn kept(&self, track: Track) -> Option<Solution> {
         self.kept.lock().expect("no thread panics")[track as usize].clone()
     }
 
-    fn solve_and_keep(&self, track: Track, need: Need, control: &Control) -> Result<Solution> {
+    pub(crate) fn solve_and_keep(
+        &self,
+        track: Track,
+        need: Need,
+        control: &Control,
+    ) -> Result<Solution> {
         // The old results go first, since the new ones may need their memory.
         self.kept.lock().expect("no thread panics")[track as usize] = None;
         let solution = self.solve(track, need, control)?;
@@ -124,6 +179,10 @@ impl Solver {
     pub(crate) fn solve(&self, track: Track, need: Need, control: &Control) -> Result<Solution> {
         self.play.require_values(track)?;
         self.play.require_game(&self.game)?;
+        if let Need::Heap(heap @ TOO_FAR..) = need {
+            return Err(Error::past_limit(format!("heap {heap}"), MAX_BOUND)
+                .advise("ask about lower heaps"));
+        }
         let given_store_answers =
             matches!(self.stores, Stores::Given(_)) && self.play.follows_from_normal();
         if !given_store_answers
@@ -131,22 +190,31 @@ impl Solver {
         {
             return Ok(solution);
         }
-        Ok(Solution::of_store(self.store(track, need, control)?, self.play.clone()))
+        Ok(Solution::of_store(self.find_or_solve_store(track, need, control)?, self.play.clone()))
     }
 
     /// A store that meets `need` on `track`, for work that a table cannot serve.
-    pub(crate) fn store(&self, track: Track, need: Need, control: &Control) -> Result<Store> {
+    pub(crate) fn find_or_solve_store(
+        &self,
+        track: Track,
+        need: Need,
+        control: &Control,
+    ) -> Result<Store> {
         let meeting_need = |store: Store| {
             let solution = Solution::of_store(store.clone(), self.play.clone());
             need.require(&solution, &store, track).map(|()| store)
         };
         let folder = self.game.store_name();
+        let mut shortfall = None;
         match &self.stores {
             Stores::Given(store) => return meeting_need((**store).clone()),
             Stores::Default if Path::new(&folder).exists() => {
                 match Store::open_as(Path::new(&folder), &self.game).and_then(meeting_need) {
                     Err(error)
-                        if only_lacks_results(&error) && !matches!(need, Need::AllStored) => {}
+                        if only_lacks_results(&error) && !matches!(need, Need::AllStored) =>
+                    {
+                        shortfall = Some(error)
+                    }
                     found => return found,
                 }
             }
@@ -160,8 +228,17 @@ impl Solver {
             .advise(Remedy::Give("a bound", Setting::BOUND, "1e6"))
             .advise(Remedy::Give("a store", Setting::STORE, "DIR")));
         }
-        let run = Run::new(self.game.clone()).control(control).engine(self.engine);
-        run.nim(track == Track::Nim).in_memory_until(need, &self.play)
+        let solved = self.run(track, control).in_memory_until(need, &self.play);
+        // Where memory will not do either, extending the default store is the best advice.
+        solved.map_err(|error| match shortfall {
+            Some(shortfall)
+                if matches!(error.cause(), Cause::NoRoom { .. })
+                    && shortfall.kind() == ErrorKind::OutOfRange =>
+            {
+                shortfall
+            }
+            _ => error,
+        })
     }
 }
 
@@ -171,6 +248,8 @@ fn only_lacks_results(error: &Error) -> bool {
         Cause::Impossible { .. } => false,
         // Another game may have been given this one's name as its label.
         Cause::WrongGame { .. } => true,
+        // A run may have made the folder, and no more.
+        Cause::NotAStore { .. } => true,
         _ => error.kind() == ErrorKind::OutOfRange,
     }
 }

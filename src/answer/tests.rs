@@ -199,13 +199,13 @@ fn a_far_question_is_answered_by_the_period_and_a_near_one_left_to_the_sieve() {
 }
 
 #[test]
-fn a_loop_over_the_heaps_solves_once_for_each_tile() {
+fn a_loop_over_the_heaps_solves_further_each_time() {
     let runs = Arc::new(Mutex::new(BTreeSet::new()));
     let seen = runs.clone();
     let control = Control::new().on_progress(move |progress| {
         seen.lock().unwrap().insert(progress.total);
     });
-    let (game, bound) = (Game::fibonacci(), 70_000);
+    let (game, bound) = (Game::fibonacci(), 140_000);
     let solver = Solver::new(game.clone());
     for (heap, value) in
         (0..).zip(crate::reference::nim_values(&game.moves(0..bound), bound as usize))
@@ -213,7 +213,20 @@ fn a_loop_over_the_heaps_solves_once_for_each_tile() {
         let solution = solver.to_heap(Track::Cold, heap, &control).unwrap();
         assert_eq!(solution.is_cold(heap).unwrap(), value == 0, "{heap}");
     }
-    assert_eq!(Vec::from_iter(runs.lock().unwrap().clone()), [0, 32_767, 65_535, 98_303]);
+    assert_eq!(Vec::from_iter(runs.lock().unwrap().clone()), [0, 32_767, 65_535, 98_303, 163_839]);
+}
+
+#[test]
+fn a_period_spares_a_table_or_a_run_that_would_not_fit() {
+    let control = Control::new().memory(1 << 20);
+    let sink = Solver::new("1,3,4".parse().unwrap()).play(Play::Sink);
+    let near = sink.to_heap(Track::Cold, 50_000_000, &control).unwrap();
+    // A later question gets the same table.
+    let far = sink.to_heap(Track::Cold, 1 << 59, &control).unwrap();
+    assert!(std::ptr::eq(near.table().unwrap(), far.table().unwrap()));
+    let wide = Solver::new("1..100000".parse().unwrap()).to_term(1_000_000, &control).unwrap();
+    assert_eq!((wide.store().is_none(), wide.term(1_000_000).unwrap()), (true, 100_001_000_000));
+    assert!(wide.term(u64::MAX).is_err());
 }
 
 #[test]

@@ -26,7 +26,7 @@ enum Place {
     Stdout,
     Stderr,
     /// A pipe, a device, or a descriptor such as `/dev/fd/3`: added to, and never cut short.
-    InPlace,
+    Stream,
     /// An ordinary file, which may not exist yet, by its path without links.
     File(PathBuf),
 }
@@ -74,7 +74,7 @@ impl Destination {
         match &self.place {
             Place::Stdout => output::stream(fill),
             Place::Stderr => self.buffered(io::stderr(), fill),
-            Place::InPlace => {
+            Place::Stream => {
                 let opened = OpenOptions::new().append(true).open(&self.name);
                 self.buffered(opened.map_err(failed)?, fill)
             }
@@ -126,8 +126,8 @@ fn locate(name: &Path) -> io::Result<Place> {
         Ok(file) if file.is_file() && !is_descriptor => {
             OpenOptions::new().append(true).open(&file).map(|_| Place::File(file))
         }
-        Ok(_) => Ok(Place::InPlace),
-        Err(_) if is_descriptor => Ok(Place::InPlace),
+        Ok(_) => Ok(Place::Stream),
+        Err(_) if is_descriptor => Ok(Place::Stream),
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         // A link may lead to a file that does not exist yet.
         Err(_) if path.is_symlink() => locate(&folder.join(fs::read_link(&path)?)),

@@ -4,11 +4,12 @@ use super::destination::Destination;
 use super::output::{note, print_object, require_stdout, warn_of, warn_unless_array};
 use super::source::{Extent, PlayOption, Source};
 use super::{Common, exit};
+use crate::analysis::conditions::Condition;
 use crate::answer::sequences::Sequence;
 use crate::boards::two_heap;
 use crate::boards::two_heap::oeis::TwoHeapEntry;
 use crate::input::number;
-use crate::present::export::{Export, ExportFormat, ExportRequest, ExportSummary};
+use crate::present::export::{ConditionExport, Export, ExportFormat, ExportRequest, ExportSummary};
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -19,9 +20,10 @@ Examples:
   coldheap export A001581 --terms 1000
   coldheap export hot --game 'n^2+1' --play misere --to 100
   coldheap export records --to 1e9
+  coldheap export where 'cold(h) and gap > 20' --terms 10
   coldheap export cold --to 1e8 --format npy -o cold.npy")]
 pub struct Arguments {
-    /// cold, hot, odd, gaps, nim, records, heaps, moves, or an OEIS A-number
+    /// cold, hot, odd, gaps, nim, records, heaps, where, moves, or an OEIS A-number
     ///
     ///   cold, hot  the cold heaps (P-positions), or the hot ones, from 1 up
     ///   odd        the cold heaps that are odd
@@ -29,9 +31,13 @@ pub struct Arguments {
     ///   nim        the nim-value of each heap
     ///   records    the first heap of each nim-value
     ///   heaps      the heaps whose nim-value is --value
+    ///   where      the heaps that meet COND
     ///   moves      the game's own moves
     #[arg(verbatim_doc_comment)]
     sequence: String,
+    /// For `where`: a condition such as 'cold(h) and cold(h+6)'; see `coldheap count --help`
+    #[arg(value_name = "COND")]
+    condition: Option<String>,
     #[arg(long, value_enum, default_value = "bfile", ignore_case = true)]
     format: ExportFormat,
     /// Keep only the heaps that are R modulo M
@@ -74,7 +80,9 @@ impl Arguments {
         }
         warn_unless_array(destination.file(), self.format == ExportFormat::Npy);
 
-        if let Some(entry) = two_heap::oeis::find(&self.sequence) {
+        if self.sequence.eq_ignore_ascii_case("where") || self.condition.is_some() {
+            write(&self.meeting_condition(&destination, common)?, &destination, common)?;
+        } else if let Some(entry) = two_heap::oeis::find(&self.sequence) {
             let values = self.two_heap_values(entry, common)?;
             let listed = entry.describe();
             let name = format!(
@@ -109,6 +117,46 @@ impl Arguments {
             write(&request.select(&solution)?, &destination, common)?;
         }
         Ok(exit::DONE)
+    }
+
+    fn meeting_condition(
+        &self,
+        destination: &Destination,
+        common: &Common,
+    ) -> Result<Export<'static>> {
+        let is_where = self.sequence.eq_ignore_ascii_case("where")
+            && self.modulus.is_none()
+            && self.value.is_none();
+        let condition: Condition = self
+            .condition
+            .as_deref()
+            .filter(|_| is_where)
+            .ok_or_else(|| {
+                Error::invalid("a condition goes with `where`, and with no --modulus or --value")
+                    .advise("write it as in `coldheap export where 'cold(h) and h mod 3 = 1'`")
+            })?
+            .parse()?;
+        let (solver, reach) = (
+            self.source.solver(common, None)?.play(self.play.or_normal()),
+            condition.reach().clone(),
+        );
+        let heaps = match self.extent {
+            Extent { terms: Some(_), to, .. } => self.extent.heaps(to.unwrap_or(u64::MAX))?,
+            _ => self.extent.to_try(&solver, &reach, common)?,
+        };
+        let export = ConditionExport {
+            condition,
+            format: self.format,
+            heaps,
+            entries: self.extent.terms,
+            shows_index: common.json,
+        };
+        // A bar would be mixed up with values on the terminal.
+        let writing =
+            if destination.file().is_some() { common.control() } else { common.resources() };
+        export
+            .select(&solver, &common.control(), writing)
+            .inspect(|_| self.source.note_store_of(&solver, &reach))
     }
 
     fn request(&self) -> Result<ExportRequest> {

@@ -6,6 +6,8 @@ mod board;
 mod check;
 mod compare;
 mod completions;
+mod conditions;
+mod count;
 mod destination;
 mod export;
 mod games;
@@ -71,6 +73,7 @@ enum Command {
     Query(query::Arguments),
     Export(export::Arguments),
     Stats(stats::Arguments),
+    Count(count::Arguments),
     Check(check::Arguments),
     Periods(periods::Arguments),
     Plot(plot::Arguments),
@@ -169,7 +172,7 @@ pub fn execute(words: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
 fn explaining_play(mut error: clap::Error) -> clap::Error {
     use clap::error::{ContextKind, ContextValue};
     if error.get(ContextKind::InvalidArg) == Some(&ContextValue::String("--play".into())) {
-        let tip = "only query, export, check bfile, check period and periods take --play; misere play reads the store of normal play";
+        let tip = "only query, export, count, check claim, check bfile, check period and periods take --play; misere play reads the store of normal play";
         error.remove(ContextKind::SuggestedArg);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
@@ -184,6 +187,7 @@ fn dispatch(command: Command, common: &Common) -> Result<u8> {
         Command::Query(arguments) => arguments.run(common),
         Command::Export(arguments) => arguments.run(common),
         Command::Stats(arguments) => arguments.run(common),
+        Command::Count(arguments) => arguments.run(common),
         Command::Check(arguments) => arguments.run(common),
         Command::Periods(arguments) => arguments.run(common),
         Command::Plot(arguments) => arguments.run(common),

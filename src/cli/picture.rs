@@ -8,7 +8,7 @@ use crate::present::plot::{Figure, FigureSummary, ImageFormat, Size};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, Serialize, serde::Deserialize)]
 pub struct FigureOptions {
     /// A title of your own; '' leaves out the whole heading
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
@@ -19,6 +19,10 @@ pub struct FigureOptions {
 }
 
 impl FigureOptions {
+    pub fn has_size(&self) -> bool {
+        self.size.is_some()
+    }
+
     pub fn applied_to(&self, figure: Figure) -> Figure {
         figure.restyled(self.title.as_deref(), self.size)
     }

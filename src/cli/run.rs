@@ -23,7 +23,7 @@ use std::time::Duration;
 )]
 pub struct Arguments {
     /// The last heap to solve, or max for as far as the time and the disk allow [default: the highest that an earlier run asked for]
-    #[arg(long, value_name = "N", value_parser = reach, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = goal, allow_hyphen_values = true)]
     to: Option<Goal>,
     /// Find each heap's nim-value (Grundy value) too
     #[arg(long)]
@@ -62,7 +62,7 @@ enum Goal {
     Max,
 }
 
-fn reach(text: &str) -> Result<Goal> {
+fn goal(text: &str) -> Result<Goal> {
     if text.trim().eq_ignore_ascii_case("max") {
         Ok(Goal::Max)
     } else {

@@ -46,6 +46,13 @@ impl PlayOption {
     }
 }
 
+#[derive(Args)]
+pub struct ShardOption {
+    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
+    #[arg(long, value_name = "I/N", value_parser = crate::Shard::parse, allow_hyphen_values = true)]
+    pub shard: Option<crate::Shard>,
+}
+
 #[derive(Args, Default)]
 #[command(next_help_heading = "Range")]
 pub struct Extent {
@@ -146,8 +153,8 @@ impl Source {
         Ok(store.informed_by(&game))
     }
 
-    /// The game that `--game` names or that the question is about, if either is so. `fixed` is the
-    /// latter.
+    /// The game of `--game`, or else `fixed`: the game that a question such as A001581 is about. If there
+    /// are both, they must agree.
     fn asked_game(&self, fixed: Option<&Game>) -> Result<Option<Game>> {
         match (self.named_game()?, fixed) {
             (Some(named), Some(fixed)) if named != *fixed => {
@@ -203,7 +210,7 @@ impl Source {
         track: Track,
         need: Need,
     ) -> Result<Store> {
-        let store = solver.store(track, need, &common.control())?;
+        let store = solver.find_or_solve_store(track, need, &common.control())?;
         self.note_default_store(&store);
         Ok(store)
     }
@@ -221,13 +228,9 @@ impl Source {
         extent: &Extent,
     ) -> Result<(Store, Range<u64>)> {
         let track = Track::from(extent.nim);
+        extent.require_one_end()?;
         let (store, last) = match (extent.to, extent.terms) {
-            (Some(_), Some(_)) => {
-                return Err(
-                    Error::invalid("--to and --terms both set the end").advise("give one of them")
-                );
-            }
-            (None, Some(terms)) => {
+            (_, Some(terms)) => {
                 let store = self.store(common, solver, track, Need::Term(terms))?;
                 let last = store.term(terms)?;
                 (store, last)
@@ -250,6 +253,15 @@ pub fn unlisted(option: clap::Arg) -> clap::Arg {
 }
 
 impl Extent {
+    pub fn require_one_end(&self) -> Result<()> {
+        match self.to.and(self.terms) {
+            Some(_) => {
+                Err(Error::invalid("--to and --terms both set the end").advise("give one of them"))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// From `--from` to `last`.
     pub fn heaps(&self, last: u64) -> Result<Range<u64>> {
         match self.from.unwrap_or(0) {
@@ -258,7 +270,7 @@ impl Extent {
                     .advise(Remedy::Lower(Setting::FIRST_HEAP))
                     .advise(Remedy::Raise(Setting::BOUND)))
             }
-            from => Ok(from..last + 1),
+            from => Ok(from..last.saturating_add(1)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `coldheap stats`.
 
 use super::output::{answer, fields, print_object, stream, warn_of};
-use super::source::{Extent, Source};
+use super::source::{Extent, ShardOption, Source};
 use super::{Common, exit};
 use crate::analysis::stats::{
     RowsBy, Statistics, StatsRequest, StatsTask, statistics, validate_bases,
@@ -12,6 +12,8 @@ use crate::present::statistics::{headlines, overall_tables, tables_by_row, write
 use crate::{Error, Result, Shard};
 use std::str::FromStr;
 
+pub const ROWS_HELP: &str = "Add a row for each interval: decade, powers:B, step:N (from each multiple of N), moves (from each move) or teeth (those of the sawtooth of a(n)/n)";
+
 /// Count the cold heaps, and measure their gaps, growth and digits
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -21,8 +23,7 @@ Examples:
   coldheap stats --game pell --to 1e8 --by moves
   coldheap stats --game squares --to 2^24 --digits 5,7")]
 pub struct Arguments {
-    /// Add a row for each interval: decade, powers:B, moves (from each move to the next) or teeth (from each even Fibonacci number to the next)
-    #[arg(long, value_parser = RowsBy::from_str)]
+    #[arg(long, value_name = "ROWS", help = ROWS_HELP, value_parser = RowsBy::from_str)]
     by: Option<RowsBy>,
     /// Count the digits of the cold heaps in these bases, such as 5,7
     #[arg(long, value_name = "BASES")]
@@ -33,9 +34,8 @@ pub struct Arguments {
     /// As text, or just the rows of --by as CSV
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<TableFormat>,
-    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    shard: ShardOption,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -60,12 +60,15 @@ impl Arguments {
             );
         }
 
+        if let Some((by, to)) = self.by.zip(self.extent.to) {
+            by.validate(&self.extent.heaps(to)?)?;
+        }
         let (store, heaps) = self.source.range(common, &self.extent)?;
         let nim = store.nim_bound() >= Some(heaps.end - 1);
         let request = StatsRequest { by: self.by, ..StatsRequest::over(heaps) }
             .nim(nim)
             .digits(bases, self.places);
-        if let Some(shard) = self.shard {
+        if let Some(shard) = self.shard.shard {
             let mut task = StatsTask::new(&store, request)?;
             task.csv = format == TableFormat::Csv;
             let part = task.part(&store, shard, &common.control())?;

@@ -33,7 +33,7 @@ mod tests;
 mod warning;
 mod wheel;
 
-pub(crate) use exact::Evaluator;
+pub(crate) use exact::{Evaluator, Fault as ExactFault, Quadratic};
 pub(crate) use facts::MAX_STORED_VALUE;
 pub use family::FAMILIES;
 pub(crate) use label::GameNames;

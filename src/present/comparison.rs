@@ -12,7 +12,7 @@ pub fn text(games: &[StoreSummary]) -> String {
     let cells = |summary: &StoreSummary| {
         let StoreSummary { overview, density, odd_share, growth, .. } = summary;
         let or_dash = |figure: Option<String>| figure.unwrap_or_else(|| "-".into());
-        vec![
+        let mut cells = vec![
             excerpt(summary.shown_name()),
             grouped(overview.bound),
             grouped(overview.terms),
@@ -24,10 +24,15 @@ pub fn text(games: &[StoreSummary]) -> String {
             })),
             wording::bytes(overview.store_bytes),
             wording::seconds(overview.seconds),
-        ]
+        ];
+        cells.extend(summary.meeting.iter().map(|meeting| or_dash(meeting.share.map(percent))));
+        cells
     };
     let title = "Each game up to its own bound; where the terms' growth is linear, their density tells the rate";
     let header = ["game", "bound", "terms", "density", "odd", "growth", "store", "time"];
+    let header = header
+        .into_iter()
+        .chain(games.iter().any(|game| game.meeting.is_some()).then_some("share"));
     let running = games.iter().filter_map(|summary| {
         Some(format!(
             "\nrunning past its checkpoint: {}: {}",
@@ -55,11 +60,14 @@ struct CsvRow<'a> {
     nim_bound: Option<u64>,
     store_bytes: u64,
     seconds: f64,
+    /// The column is there only if a condition was asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share: Option<Option<f64>>,
 }
 
 pub fn write_csv(games: &[StoreSummary], out: &mut dyn Write) -> Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    for StoreSummary { overview, density, odd_share, growth, .. } in games {
+    for StoreSummary { overview, density, odd_share, growth, meeting, .. } in games {
         let row = CsvRow {
             name: overview.name.as_deref().map(inert),
             game: inert(&overview.game),
@@ -74,6 +82,7 @@ pub fn write_csv(games: &[StoreSummary], out: &mut dyn Write) -> Result<()> {
             nim_bound: overview.nim_bound,
             store_bytes: overview.store_bytes,
             seconds: overview.seconds,
+            share: meeting.as_ref().map(|meeting| meeting.share),
         };
         writer.serialize(row).map_err(Error::unwritten_csv)?;
     }

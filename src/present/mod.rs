@@ -1,6 +1,7 @@
 //! Results in forms for people and for other programs: tables, exports, plots and the report.
 
 pub mod comparison;
+pub mod count;
 pub mod export;
 pub mod findings;
 pub mod json;

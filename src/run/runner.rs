@@ -133,7 +133,7 @@ impl<'a> Runner<'a> {
             let is_slow = self.run.is_to_max && self.run.game.time_exponent(Track::Cold) > 1.0;
             if is_slow { FIRST_SLOW_TURN } else { FIRST_TURN }
         } else {
-            // Even a run that has no time or no room for more gets a first tile of them.
+            // Even a run that has no time or no room for more gets a first tile of nim-values.
             self.solve(Track::Nim, TILE_HEAPS)?;
             match self.run.time_limit {
                 Some(_) => FIRST_HURRIED_NIM_TURN,

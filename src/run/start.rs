@@ -56,7 +56,8 @@ impl Run {
         self.on(Arc::new(Folder::lock(folder, &self.control)?), &mut watch)
     }
 
-    /// Refuses at once a formula that the last checkpoint would refuse.
+    /// Refuses a formula whose later values may fall back under the goal, and so be moves that the run has
+    /// missed. Each checkpoint tests that up to its own bound, but this spares the wait.
     pub(super) fn require_no_late_move(&self, [cold_goal, _]: Goals) -> Result<()> {
         let goal = cold_goal.filter(|_| !self.is_to_max).unwrap_or(0);
         self.game.require_no_late_move(tile_end(goal))

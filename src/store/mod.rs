@@ -10,6 +10,7 @@
 //! | `query/` | the questions that a [`Store`] answers |
 //! | `read/` | from a heap to its decoded plane, and what is kept in memory |
 //! | `write/` | appending and checkpoints; finding what is sound |
+//! | `coverage.rs` | whether the files hold what the manifest says |
 //! | `codec/` | a plane as bytes, and the choice among the ways to make them |
 //! | `format/` | the manifest, the index and a record as bytes; the digest |
 //! | `volume/` | the files, on disk or in memory; the lock |
@@ -23,6 +24,7 @@
 //!   an error.
 
 pub mod codec;
+pub mod coverage;
 pub mod format;
 mod query;
 mod read;
@@ -36,7 +38,7 @@ pub use format::digest::Tally;
 pub use format::index::{ENTRY_BYTES as INDEX_ENTRY_BYTES, IndexEntry};
 pub use format::manifest::{Found, Manifest};
 pub use format::names::belongs_to_a_store;
-pub use query::echo_distances::TileEcho;
+pub use query::common::flatten;
 pub use query::overview::Overview;
 pub use query::winning_move::WinningMove;
 pub use read::cache::Cache;
@@ -61,7 +63,7 @@ use std::sync::Arc;
 /// The latest store format. A store stays in format 1 until it gets a record that needs a later one.
 pub const FORMAT: u16 = 2;
 
-/// What a thread holds once it has decoded chunks of up to 2^22 heaps: the codec's tables and
+/// What a thread holds once it has decoded the longest chunks: the codec's tables and
 /// buffers, the planes that its [`Reader`] has met, and the allocator's own pages for each size.
 pub const READER_BYTES: u64 = 12 << 20;
 
@@ -141,7 +143,8 @@ impl Store {
         &self.game
     }
 
-    /// The same store, with the label of `game`, and what that knows of a list that may go on.
+    /// The same store, with two things from `game` that it may not record: the label, and the warning that
+    /// goes with moves from a file.
     pub(crate) fn informed_by(self, game: &Game) -> Self {
         Self { game: self.game.informed_by(game), ..self }
     }

@@ -2,6 +2,7 @@
 
 mod bfile;
 mod candour;
+mod conditions;
 mod docs;
 mod export;
 mod faults;
@@ -24,6 +25,7 @@ mod shards;
 mod simd;
 mod stats;
 mod two_heap;
+mod zoom;
 
 use serde_json::Value;
 use std::path::PathBuf;

@@ -3,15 +3,32 @@
 use crate::Desk;
 use std::fs;
 
-const KINDS: [&str; 12] = [
-    "ratio", "count", "density", "odd", "gaps", "residues", "digits", "nim", "values", "spectrum",
-    "phase", "echo",
+const KINDS: [&str; 13] = [
+    "ratio",
+    "count",
+    "density",
+    "odd",
+    "gaps",
+    "residues",
+    "digits",
+    "nim",
+    "values",
+    "spectrum",
+    "phase",
+    "echo",
+    "share --where 'cold(h+1)'",
 ];
 
 #[test]
 fn every_kind_comes_in_every_format_at_any_bound() {
     let desk = Desk::new();
-    for range in ["--to 0", "--to 1", "--to 1e6", "--game squares --from 500 --to 1e5"] {
+    for range in [
+        "--to 0",
+        "--to 1",
+        "--to 1e6",
+        "--from 169 --to 169",
+        "--game squares --from 500 --to 1e5",
+    ] {
         for kind in KINDS {
             let plot = |file| {
                 let said = desk.json(&format!("plot {kind} {range} -o {file}"));

@@ -350,7 +350,11 @@ def test_a_game_answers_for_any_heap_in_any_play(tmp_path, monkeypatch):
 
 def test_only_a_game_reads_the_default_store(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "squares.coldheap").mkdir()
+    folder = tmp_path / "squares.coldheap"
+    folder.mkdir()
+    assert coldheap.Game("squares").is_cold(7)
+    coldheap.run("squares", 100, store=folder)
+    (folder / "cold.index").write_bytes(b"")
     assert coldheap.cold("squares", 7).tolist() == [0, 2, 5, 7]
     with pytest.raises(coldheap.StoreError):
         coldheap.Game("squares").is_cold(7)

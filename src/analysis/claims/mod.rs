@@ -5,6 +5,7 @@
 //!
 //! | claim | says that | evidence |
 //! |---|---|---|
+//! | [`ConditionClaim`] | a condition of your own holds of every heap | [`ConditionEvidence`] |
 //! | [`GeneratingFunctionClaim`] | a rational function generates the terms | [`GeneratingFunctionEvidence`] |
 //! | [`RecurrenceClaim`] | the terms obey a linear recurrence | [`RecurrenceEvidence`] |
 //! | [`EquidistributionClaim`] | the terms fall evenly into residue classes | [`EquidistributionEvidence`] |
@@ -26,6 +27,7 @@
 
 pub(crate) mod agreement;
 pub(crate) mod bfile;
+mod condition;
 mod density;
 mod equidistribution;
 mod finding;
@@ -40,6 +42,8 @@ mod witness;
 
 pub use bfile::{BFileClaim, BFileEvidence, Strictness, WrongEntry};
 pub(crate) use bfile::{FormatFault, HeapZero};
+pub(crate) use condition::ConditionTask;
+pub use condition::{ConditionClaim, ConditionEvidence, Counterexample};
 pub use density::{DensityClaim, DensityEvidence};
 pub(crate) use density::{ExactDensity, RatioRow, RatioRows, TermUnderBound};
 pub(crate) use equidistribution::ResidueCounts;

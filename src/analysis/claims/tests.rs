@@ -64,7 +64,7 @@ fn a_bfile_past_the_store_is_undecided_and_wants_more() {
 
     let finding = claim.check(&long, &control).unwrap();
     assert_eq!(finding.verdict, Verdict::Proved);
-    assert_eq!(finding.evidence.faults[0].rule, FormatRule::Skipped);
+    assert_eq!(serde_json::to_value(&finding).unwrap()["faults"][0]["rule"], "skipped");
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub fn count_classes(
     // This is quick beside the pass over the cold heaps, so it has no progress of its own.
     let control = control.unwatched();
     let mut classes = count_shifted_classes(store, heaps)?;
-    let (chunks, reader) = (store.chunks(Track::Nim), store.reader(&(0..0)));
+    let chunks = store.chunks(Track::Nim);
     for number in chunks.covering(heaps)? {
         control.report(Activity::Reading, 0, 0)?;
         let chunk = chunks.chunk(number)?;
@@ -47,10 +47,16 @@ pub fn count_classes(
             if wholly_inside && class.first.is_some() {
                 class.count += lines.iter().map(|line| u64::from(line.count)).sum::<u64>();
             } else {
-                let block = chunk.block(value, &reader)?.clipped(heaps);
-                let count = block.planes[0].count() + block.planes[1].count();
-                class
-                    .merge(ClassCount { first: (count > 0).then(|| block.select(0, 0..2)), count });
+                // The next row may lie in the same chunk, so this is kept.
+                let block = store.cached_chunk(Track::Nim, chunk.heaps().start)?.block(value)?;
+                let under = |heap: u64| {
+                    block.rank(heap.clamp(block.start, block.heaps().end)).iter().sum::<u64>()
+                };
+                let (before, count) = (under(heaps.start), under(heaps.end) - under(heaps.start));
+                class.merge(ClassCount {
+                    first: (count > 0).then(|| block.select(before, 0..2)),
+                    count,
+                });
             }
         }
     }

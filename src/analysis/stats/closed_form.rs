@@ -5,7 +5,7 @@
 
 const RADICANDS: [i32; 8] = [2, 3, 5, 6, 7, 10, 11, 13];
 const ROOT_FACTORS: [i32; 6] = [1, -1, 2, -2, 3, -3];
-const LARGEST_DENOMINATOR: i32 = 12;
+const LARGEST_DENOMINATOR: i32 = 60;
 /// Forms are tried only until one of them would fit a random frequency this often.
 const FALSE_FIT_CHANCE: f64 = 0.01;
 

@@ -1,16 +1,14 @@
 //! The few figures of a store that are set beside those of others. None takes a pass over the store.
 
-use super::profile::bin_end;
+use super::Zoom;
 use super::trends::{Sample, count_growth};
 use super::{PowerLaw, share};
+use crate::analysis::conditions::Tally;
 use crate::{Control, Overview, Result, Store, Track};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ops::Range;
 use std::path::PathBuf;
-
-/// Past this many chunks a count is taken where a chunk starts, so that the index alone gives it.
-const DECODED_CHUNKS: u64 = 32;
 
 #[derive(Serialize)]
 pub struct StoreSummary {
@@ -20,11 +18,27 @@ pub struct StoreSummary {
     pub odd_share: Option<f64>,
     /// The power of the heap with which the number of terms grows: 1 where they have a density.
     pub growth: Option<f64>,
+    /// Of the heaps that meet a condition, if one was asked about.
+    #[serde(flatten)]
+    pub meeting: Option<Meeting>,
     #[serde(skip)]
     pub counts: TermCounts,
 }
 
-/// The number of terms up to each of many heaps, about 128 to each doubling.
+#[derive(Serialize)]
+pub struct Meeting {
+    count: u64,
+    heaps: u64,
+    pub share: Option<f64>,
+}
+
+impl From<Tally> for Meeting {
+    fn from(Tally { count, heaps, .. }: Tally) -> Self {
+        Self { count, heaps, share: share(count, heaps) }
+    }
+}
+
+/// The number of terms up to each of many heaps: about one in each [bin](Zoom::bins) of a range.
 pub struct TermCounts(pub Vec<Sample>);
 
 impl StoreSummary {
@@ -36,6 +50,7 @@ impl StoreSummary {
             density: share(overview.terms, overview.bound),
             odd_share: share(overview.odd_terms, overview.terms),
             growth: counts.growth().map(|law| law.exponent),
+            meeting: None,
             overview,
             counts,
         })
@@ -64,22 +79,28 @@ impl TermCounts {
     pub fn among(store: &Store, heaps: &Range<u64>) -> Result<Self> {
         let chunks = store.chunks(Track::Cold);
         let mut samples: Vec<Sample> = Vec::new();
-        let mut end = heaps.start.max(1);
-        while end < heaps.end {
-            end = bin_end(end).min(heaps.end);
+        for bin in Zoom(heaps).bins().into_iter().filter(|bin| bin.end > 1) {
+            let end = bin.end;
             let (number, entry) = chunks.find(end - 1)?;
-            let sample =
-                if number < DECODED_CHUNKS || end == heaps.end || entry.start <= heaps.start {
-                    Sample { heap: end - 1, y: store.count(end - 1)? }
-                } else {
-                    let cold_before: u64 = chunks.entry_before(number)?.tally.counts.iter().sum();
-                    Sample { heap: entry.start - 1, y: cold_before.saturating_sub(1) }
-                };
-            samples.extend(
-                samples.last().is_none_or(|last| last.heap < sample.heap).then_some(sample),
-            );
+            // Where a chunk starts within the bin, the index alone gives a count.
+            let sample = if entry.start <= bin.start || end == heaps.end {
+                Sample { heap: end - 1, y: store.count(end - 1)? }
+            } else {
+                let cold_before: u64 = chunks.entry_before(number)?.tally.counts.iter().sum();
+                Sample { heap: entry.start - 1, y: cold_before.saturating_sub(1) }
+            };
+            samples.push(sample);
         }
         Ok(Self(samples))
+    }
+
+    /// `heap` over the number of terms up to it, which are taken to lie evenly between two counts.
+    pub fn ratio_at(&self, heap: f64) -> f64 {
+        let next = self.0.partition_point(|at| (at.heap as f64) < heap).min(self.0.len() - 1);
+        let (before, after) =
+            (next.checked_sub(1).map_or(Sample { heap: 0, y: 0 }, |it| self.0[it]), self.0[next]);
+        let share = (heap - before.heap as f64) / (after.heap - before.heap) as f64;
+        heap / (before.y as f64 + share * (after.y - before.y) as f64)
     }
 
     pub fn growth(&self) -> Option<PowerLaw> {

@@ -4,22 +4,18 @@
 //!    before its stretch once, and carries it on from chunk to chunk.
 //! 2. The thread cuts each chunk into [`Piece`]s at the ends of the intervals, measures each piece,
 //!    and merges that into the stretch's result for the interval.
-//! 3. A *round* has a few stretches for each thread. Its results are merged, in order, before the
-//!    next round begins. So the partial results in memory do not grow with the range.
+//! 3. The stretches' results are merged in order, [a round at a time](in_rounds).
 
 use super::piece::Piece;
 use crate::base::bits::Bitmap;
-use crate::base::work::Merge;
+use crate::base::work::{HeapsRead, Merge, PARTS_PER_THREAD, in_rounds};
 use crate::store::{Cache, READER_BYTES, Reader, Store};
-use crate::{Activity, Control, Error, Result, Track};
-use rayon::prelude::*;
+use crate::{Control, Error, Result, Track};
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// The most chunks in a stretch.
 const MAX_STRETCH: u64 = 64;
-/// More than one, so that a thread with quick stretches can take over from the others.
-const STRETCHES_PER_THREAD: u64 = 4;
 /// What the merged results may take beyond the memory that the call is given.
 const RESULTS_ALLOWANCE: u64 = 64 << 20;
 
@@ -48,22 +44,18 @@ pub fn fold<T: Merge + Default>(
     let chunk_count = chunk_numbers.end - chunk_numbers.start;
     let (pool, spare_bytes) = footprint.pool(intervals.len() as u64, chunk_count, control)?;
     let cache = Cache::for_pass(store, heaps.end.saturating_sub(heaps.start), spare_bytes);
-    let pass = Pass { store, cache, intervals, heaps, control, measure, heaps_read: Mutex::new(0) };
+    let heaps_read = HeapsRead::new(control, heaps.end.saturating_sub(heaps.start));
+    let pass = Pass { store, cache, intervals, heaps, measure, heaps_read };
 
-    let stretches_per_round = STRETCHES_PER_THREAD * pool.current_num_threads() as u64;
+    let stretches_per_round = PARTS_PER_THREAD * pool.current_num_threads() as u64;
     let stretch_length = chunk_count.div_ceil(stretches_per_round).clamp(1, MAX_STRETCH);
-    let mut stretches = chunk_numbers
-        .clone()
-        .step_by(stretch_length as usize)
-        .map(|first| first..chunk_numbers.end.min(first + stretch_length))
-        .peekable();
-    let mut results = pass.empty_results();
-    pass.report_read(0)?;
-    while stretches.peek().is_some() {
-        let round: Vec<_> = stretches.by_ref().take(stretches_per_round as usize).collect();
-        let parts: Result<Vec<Vec<T>>> = pool
-            .install(|| round.into_par_iter().map(|stretch| pass.fold_stretch(stretch)).collect());
-        parts?.into_iter().for_each(|part| results.merge(part));
+    let firsts = chunk_numbers.clone().step_by(stretch_length as usize);
+    let stretches = firsts.map(|first| first..chunk_numbers.end.min(first + stretch_length));
+
+    let mut results: Vec<T> = intervals.iter().map(|_| T::default()).collect();
+    pass.heaps_read.add(0)?;
+    for stretch in in_rounds(pool, stretches, |stretch| pass.fold_stretch(stretch)) {
+        stretch?.into_iter().for_each(|(interval, result)| results[interval].merge(result));
     }
     Ok(results)
 }
@@ -84,7 +76,7 @@ impl Footprint {
             return Err(Error::short_of_memory(what, Some(merged), control.memory));
         };
         // A thread holds the results of its stretches, and that of the piece in hand.
-        let per_thread = READER_BYTES + self.scratch + (STRETCHES_PER_THREAD + 1) * self.result;
+        let per_thread = READER_BYTES + self.scratch + (PARTS_PER_THREAD + 1) * self.result;
         let threads = chunks.min(control.threads as u64) as usize;
         let control = control.clone().memory(left).threads(threads);
         Ok((control.pool(per_thread)?, control.memory_left_by_threads(per_thread)))
@@ -97,22 +89,18 @@ struct Pass<'a, M> {
     cache: Arc<Cache>,
     intervals: &'a [Range<u64>],
     heaps: Range<u64>,
-    control: &'a Control,
     measure: M,
-    heaps_read: Mutex<u64>,
+    heaps_read: HeapsRead,
 }
 
 impl<T: Merge + Default, M: Fn(Piece) -> T> Pass<'_, M> {
-    fn empty_results(&self) -> Vec<T> {
-        self.intervals.iter().map(|_| T::default()).collect()
-    }
-
-    fn fold_stretch(&self, chunk_numbers: Range<u64>) -> Result<Vec<T>> {
+    /// The result of each interval that the chunks meet, after its number.
+    fn fold_stretch(&self, chunk_numbers: Range<u64>) -> Result<Vec<(usize, T)>> {
         let chunks = self.store.chunks(Track::Cold);
         let first_heap = chunks.entry(chunk_numbers.start)?.start.max(self.heaps.start);
         let mut terms_before = self.store.count(first_heap - 1)?;
         let mut previous_term = self.store.term(terms_before)?;
-        let mut results = self.empty_results();
+        let mut results: Vec<(usize, T)> = Vec::new();
         let reader = Reader::new(&self.cache);
         for number in chunk_numbers {
             let block = chunks.chunk(number)?.block(0, &reader)?;
@@ -126,23 +114,18 @@ impl<T: Merge + Default, M: Fn(Piece) -> T> Pass<'_, M> {
             };
             let mut rest = whole_chunk.within(self.heaps.clone());
             let length = rest.heaps.end.saturating_sub(rest.heaps.start);
-            for (interval, result) in self.intervals.iter().zip(&mut results) {
-                if interval.contains(&rest.heaps.start) && !rest.heaps.is_empty() {
-                    result.merge((self.measure)(rest.split_to(interval.end)));
+            while !rest.heaps.is_empty() {
+                let interval = self.intervals.partition_point(|it| it.end <= rest.heaps.start);
+                let measured = (self.measure)(rest.split_to(self.intervals[interval].end));
+                match results.last_mut() {
+                    Some((last, result)) if *last == interval => result.merge(measured),
+                    _ => results.push((interval, measured)),
                 }
             }
             previous_term = rest.previous_term;
             terms_before = rest.terms_before;
-            self.report_read(length)?;
+            self.heaps_read.add(length)?;
         }
         Ok(results)
-    }
-
-    /// The lock is held during the report, so that the watcher hears of a count that never falls.
-    fn report_read(&self, more_heaps: u64) -> Result<()> {
-        let mut heaps_read = self.heaps_read.lock().expect("no thread panics");
-        *heaps_read += more_heaps;
-        let total = self.heaps.end.saturating_sub(self.heaps.start);
-        self.control.report(Activity::Reading, *heaps_read, total)
     }
 }

@@ -15,6 +15,9 @@ use std::ops::Range;
 
 /// What the bins and gaps of one interval take, generously: a doubling has 128 bins of 80 bytes.
 const BINS_AND_GAPS_BYTES: u64 = 128 << 10;
+/// A short interval of dense terms takes less: this much for each heap of the mean gap, since that
+/// limits how many sizes of gap there are.
+const BYTES_PER_MEAN_GAP: u64 = 1 << 10;
 
 /// The exact counts of an interval of heaps. Those of adjoining intervals merge without loss.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,8 +56,12 @@ pub fn measure_with_residues(
     let counter = ResidueCounter::new(moduli);
     let Footprint { result, scratch } = counter.footprint();
     let digit_counters = request.bases.iter().sum::<u64>() * u64::from(request.places);
+    let last = intervals.last().map_or(0, |last| last.end - 1);
+    let mean_gap = if intervals.len() > 1 { last / store.count(last)?.max(1) } else { last };
     let footprint = Footprint {
-        result: result + BINS_AND_GAPS_BYTES + 8 * digit_counters,
+        result: result
+            + BINS_AND_GAPS_BYTES.min(BYTES_PER_MEAN_GAP.saturating_mul(mean_gap + 1))
+            + 8 * digit_counters,
         scratch: request
             .bases
             .iter()
@@ -92,6 +99,11 @@ impl Measurements {
         let mut total = Self::default();
         rows.iter().for_each(|row| total.merge(row.clone()));
         total
+    }
+
+    /// Makes one bin of all, which keeps the totals quick to take.
+    pub fn join_bins(&mut self) {
+        self.profile.0 = Bin::spanning(self.bins()).into_iter().collect();
     }
 
     /// Narrow bins, 128 to each doubling of the heap.

@@ -24,6 +24,7 @@ mod classes;
 mod closed_form;
 mod compare;
 mod digits;
+pub(crate) mod echoes;
 mod fold;
 mod frequency;
 mod gaps;
@@ -42,6 +43,7 @@ pub(crate) mod teeth;
 #[cfg(test)]
 mod tests;
 mod trends;
+mod zoom;
 
 pub use gaps::RecordGap;
 pub use intervals::RowsBy;
@@ -59,8 +61,11 @@ pub(crate) use intervals::RowStarts;
 pub(crate) use measure::share;
 pub(crate) use measure::{Measurements, measure, measure_with_residues};
 pub(crate) use nim_residues::residues_by_nim_value;
-pub(crate) use profile::{Bin, Term};
+pub(crate) use piece::Piece;
+pub(crate) use profile::{Bin, Term, bin_end};
+pub(crate) use residues::count as count_residues;
 pub(crate) use residues::{Residues, default_moduli, residues, validate_moduli};
 pub(crate) use shards::{ShardInput, StatsTask};
 pub(crate) use summary::Summary;
 pub(crate) use trends::nim_growth;
+pub(crate) use zoom::Zoom;

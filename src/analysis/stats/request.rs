@@ -86,7 +86,7 @@ impl StatsRequest {
                 .advise(Remedy::Lower(Setting::FIRST_HEAP))
                 .advise(Remedy::Raise(Setting::BOUND)));
         }
-        self.by.map_or(Ok(()), RowsBy::validate)?;
+        self.by.map_or(Ok(()), |by| by.validate(&self.heaps))?;
         validate_bases(&self.bases)?;
         if !self.bases.is_empty() && !(1..=MAX_PLACES).contains(&self.places) {
             return Err(Error::invalid(format!("digits are counted in 1 to {MAX_PLACES} places"))
@@ -99,11 +99,12 @@ impl StatsRequest {
     /// lies within the store.
     pub(crate) fn fitted_to(self, store: &Store) -> Result<Self> {
         self.validate()?;
-        let row_starts = self.by.map(|by| by.starts(store.game(), &self.heaps)).transpose()?;
         store.require(Track::Cold, self.bound())?;
         if self.track == Track::Nim {
             store.require(Track::Nim, self.bound())?;
         }
+        let row_starts =
+            self.by.map(|by| by.starts(&store.clone().into(), &self.heaps)).transpose()?;
         Ok(Self { row_starts: row_starts.unwrap_or_default(), ..self })
     }
 

@@ -4,7 +4,7 @@ use super::{Measurements, Statistics, StatsRequest, Summary, measure};
 use crate::Track;
 use crate::base::work::{Merge, Shard, ShardTask};
 use crate::game::GameNames;
-use crate::{Control, Result, Store, Warning};
+use crate::{Control, Result, Solution, Store, Warning};
 use serde::{Deserialize, Serialize};
 
 /// The heaps that shards read. The digests identify them, wherever each shard's store lies.
@@ -36,6 +36,15 @@ impl ShardInput {
         let nim_digest =
             (request.track == Track::Nim).then(|| store.nim_digest(request.bound())).transpose()?;
         Ok(Self { nim_digest, ..Self::cold_heaps(store, request.bound())? })
+    }
+
+    /// The heaps of `solution` up to `bound` on `track`. A table has no digest, and its game stands for it.
+    pub fn of_solution(solution: &Solution, track: Track, bound: u64) -> Result<Self> {
+        let (names, end_of_list) = (solution.game().names(), solution.game().end_of_list());
+        match solution.store() {
+            Some(store) => Self::of(store, &StatsRequest { track, ..StatsRequest::up_to(bound) }),
+            None => Ok(Self { names, end_of_list, bound, digest: String::new(), nim_digest: None }),
+        }
     }
 
     /// Whether `other` has the same results, under any name.

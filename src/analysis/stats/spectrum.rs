@@ -12,13 +12,18 @@
 //! 4. Try to name it as a quadratic surd. Failing that, drop it if a fraction explains it after all.
 
 pub use super::closed_form::closed_form;
-use crate::{Result, Store};
+use crate::base::work::{HeapsRead, in_rounds};
+use crate::{Control, Result, Store};
 use realfft::RealFftPlanner;
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
 /// The most heaps that are transformed.
 const MAX_HEAPS: u64 = 1 << 21;
+/// A longer range is searched in up to this many windows.
+const WINDOWS: u64 = 12;
+/// What a thread holds for one window.
+const WINDOW_BYTES: u64 = 48 * MAX_HEAPS;
 /// Weaker peaks are passed over.
 const LEAST_AMPLITUDE: f64 = 0.005;
 /// Peaks within this factor of the strongest tie with it, and the lowest frequency wins. Terms
@@ -58,6 +63,30 @@ pub struct Peak {
 }
 
 impl Spectrum {
+    /// The spectrum of the calmest of some windows that are spread evenly over `heaps`: that with the strongest
+    /// peak, or else the first.
+    pub fn calmest(
+        store: &Store,
+        heaps: &Range<u64>,
+        control: &Control,
+    ) -> Result<(Self, Option<Peak>)> {
+        let length = heaps.end - heaps.start;
+        let windows = length.div_ceil(MAX_HEAPS).min(WINDOWS);
+        let step = length.saturating_sub(MAX_HEAPS) / (windows - 1).max(1);
+        let window = |number: u64| heaps.start + number * step..heaps.end;
+        let heaps_read = HeapsRead::new(control, windows * MAX_HEAPS);
+        let search = |number| {
+            heaps_read.add(MAX_HEAPS)?;
+            Ok(Self::of(store, &window(number))?.peak().map(|peak| (number, peak)))
+        };
+        let peaks = in_rounds(control.pool(WINDOW_BYTES)?, 0..windows, search)
+            .filter_map(Result::transpose);
+        let peaks: Vec<(u64, Peak)> = peaks.collect::<Result<_>>()?;
+        let (number, peak) =
+            peaks.into_iter().max_by(|a, b| a.1.amplitude.total_cmp(&b.1.amplitude)).unzip();
+        Ok((Self::of(store, &window(number.unwrap_or(0)))?, peak))
+    }
+
     /// The spectrum of the start of `heaps`.
     pub fn of(store: &Store, heaps: &Range<u64>) -> Result<Self> {
         let heaps = heaps.start..heaps.end.min(heaps.start + MAX_HEAPS);

@@ -65,6 +65,7 @@ impl Summary {
         let mut so_far = Measurements::default();
         let finish = |(heaps, row): (Range<u64>, &Measurements)| {
             so_far.merge(row.clone());
+            so_far.join_bins();
             StatisticsRow {
                 alone: figures(&heaps, row),
                 nim: nim_value_counts(row),

@@ -5,9 +5,9 @@
 //! game. So each *stride* of a few moves is tried. The ratio is read off at the same places in the last
 //! two teeth, and the stride whose teeth differ least is taken, or a shorter one that does nearly as well.
 
-use super::{Measurements, RowStarts};
+use super::{RowStarts, TermCounts};
 use crate::base::error::{Remedy, Setting};
-use crate::{Error, Game, Result};
+use crate::{Error, Game, Result, Store};
 use std::ops::Range;
 
 /// A game with more moves than this in the range has no teeth to speak of.
@@ -21,8 +21,8 @@ const PLACES: u32 = 200;
 const LEAST_VARIATION: f64 = 1e-4;
 
 pub struct Teeth {
-    /// The whole teeth in the range, ascending. There are at least two.
-    pub teeth: Vec<Range<u64>>,
+    /// Where each starts, and the last ends. There are at least two whole teeth.
+    pub starts: RowStarts,
     /// How many moves each spans.
     pub stride: usize,
     /// How far the last two differ but for their heights, over how far the last varies. It is near 0 if
@@ -36,79 +36,76 @@ pub fn place_in(tooth: &Range<u64>, heap: f64) -> f64 {
 }
 
 impl Teeth {
-    /// The teeth among `heaps`, which were measured as `stats`.
-    pub fn of(game: &Game, heaps: &Range<u64>, stats: &Measurements) -> Result<Self> {
-        let first_term =
-            stats.bins().iter().find(|bin| bin.terms > 0).map_or(heaps.end, |bin| bin.heaps.end);
-        let ends = first_term..heaps.end + 1;
+    /// The teeth among the heaps under `end`. It takes no pass over them.
+    pub fn of(store: &Store, end: u64) -> Result<Self> {
+        let game = store.game();
         let moves: Vec<u64> =
-            game.moves_within(ends.clone()).flatten().take(MOST_MOVES + 1).collect();
+            game.moves_within(0..end + 1).flatten().take(MOST_MOVES + 1).collect();
         if moves.len() > MOST_MOVES {
             return Err(Error::invalid(format!(
                 "the moves of {game} do not grow geometrically, so it has no teeth"
-            ))
-            .advise("plot the ratio without folding it"));
+            )));
         }
+        let counts = TermCounts::among(store, &(0..end))?;
         let candidates: Vec<Self> = if *game == Game::fibonacci() {
-            let starts: Vec<u64> =
-                RowStarts::teeth().0.into_iter().filter(|start| ends.contains(start)).collect();
-            Self::between(&starts, 3, stats).into_iter().collect()
+            let starts = RowStarts::teeth().0.into_iter().filter(|&start| start <= end);
+            Self::between(starts.collect(), 3, &counts).into_iter().collect()
         } else {
             (1..=LONGEST_STRIDE)
-                .filter_map(|stride| Self::with_stride(&moves, stride, stats))
+                .filter_map(|stride| Self::with_stride(&moves, stride, &counts))
                 .collect()
         };
         let least = candidates.iter().map(|teeth| teeth.mismatch).fold(f64::INFINITY, f64::min);
-        candidates.into_iter().find(|teeth| teeth.mismatch <= NEARLY_AS_WELL * least).ok_or_else(
-            || {
-                Error::invalid("a(n)/n is flat here, or the range has no two whole teeth, which run from move to move")
-                    .advise(Remedy::Raise(Setting::BOUND))
-            },
-        )
+        candidates
+            .into_iter()
+            .find(|teeth| teeth.mismatch <= NEARLY_AS_WELL * least)
+            .ok_or_else(too_few_teeth)
     }
 
     /// The teeth that start at every `stride`-th move. The last ends where the ratio is lowest among
     /// the last `stride` moves, since a new tooth starts with a rise.
-    fn with_stride(moves: &[u64], stride: usize, stats: &Measurements) -> Option<Self> {
-        let ratio = |&place: &usize| ratio_at(stats, moves[place] as f64);
-        let last = (moves.len().checked_sub(stride)?..moves.len())
-            .min_by(|a, b| ratio(a).total_cmp(&ratio(b)))?;
-        let starts: Vec<u64> =
-            moves[last % stride..=last].iter().copied().step_by(stride).collect();
-        Self::between(&starts, stride, stats)
+    fn with_stride(moves: &[u64], stride: usize, counts: &TermCounts) -> Option<Self> {
+        let ratio = |&place: &usize| counts.ratio_at(moves[place] as f64);
+        let places = moves.len().checked_sub(stride).filter(|_| !counts.0.is_empty())?..moves.len();
+        let last = places.min_by(|a, b| ratio(a).total_cmp(&ratio(b)))?;
+        Self::between(
+            moves[last % stride..=last].iter().copied().step_by(stride).collect(),
+            stride,
+            counts,
+        )
     }
 
-    fn between(starts: &[u64], stride: usize, stats: &Measurements) -> Option<Self> {
-        let teeth: Vec<Range<u64>> =
-            starts.array_windows().map(|&[start, end]| start..end).collect();
-        let [before, last] = teeth.last_chunk()?.each_ref().map(|tooth| shape(tooth, stats));
-        let differences = before.iter().zip(&last).map(|(before, last)| before - last);
+    fn between(starts: Vec<u64>, stride: usize, counts: &TermCounts) -> Option<Self> {
+        let &[first, middle, end] = starts.last_chunk()?;
+        let [before, last] = [first..middle, middle..end].map(|tooth| shape(&tooth, counts));
         let variation = size(last.iter().copied());
-        (variation > LEAST_VARIATION).then(|| Self {
-            teeth,
+        // It is no number if a tooth starts before the first term.
+        let mismatch =
+            size(before.iter().zip(&last).map(|(before, last)| before - last)) / variation;
+        (variation > LEAST_VARIATION && mismatch.is_finite()).then_some(Self {
+            starts: RowStarts(starts),
             stride,
-            mismatch: size(differences) / variation,
+            mismatch,
         })
     }
 }
 
+pub fn too_few_teeth() -> Error {
+    Error::invalid(
+        "a(n)/n is flat here, or the range has no two whole teeth, which run from move to move",
+    )
+    .advise(Remedy::Raise(Setting::BOUND))
+}
+
 /// The logarithms of the ratio at evenly spaced places of `tooth`, less their mean.
-fn shape(tooth: &Range<u64>, stats: &Measurements) -> Vec<f64> {
+fn shape(tooth: &Range<u64>, counts: &TermCounts) -> Vec<f64> {
     let growth = tooth.end as f64 / tooth.start as f64;
     let heap_at =
         |place: u32| tooth.start as f64 * growth.powf(f64::from(place) / f64::from(PLACES));
     let logarithms: Vec<f64> =
-        (0..PLACES).map(|place| ratio_at(stats, heap_at(place)).ln()).collect();
+        (0..PLACES).map(|place| counts.ratio_at(heap_at(place)).ln()).collect();
     let mean = logarithms.iter().sum::<f64>() / f64::from(PLACES);
     logarithms.into_iter().map(|logarithm| logarithm - mean).collect()
-}
-
-/// `heap` over the number of terms up to it, which are taken to lie evenly within a bin.
-fn ratio_at(stats: &Measurements, heap: f64) -> f64 {
-    let bins = stats.bins();
-    let bin = &bins[bins.partition_point(|bin| bin.heaps.end as f64 <= heap).min(bins.len() - 1)];
-    let share = (heap - bin.heaps.start as f64) / (bin.heaps.end - bin.heaps.start) as f64;
-    heap / (bin.before as f64 + share * bin.terms as f64)
 }
 
 fn size(vector: impl Iterator<Item = f64>) -> f64 {
@@ -123,11 +120,8 @@ mod tests {
     fn the_fibonacci_teeth_are_found_from_its_moves_alone() {
         let game: Game = "rec:1,1:1,2".parse().unwrap();
         let store = crate::Run::new(game.clone()).to(70_000_000).in_memory().unwrap();
-        let request = crate::stats::StatsRequest::up_to(store.bound());
-        let stats = crate::stats::measure(&store, &request, &request.heaps, &crate::Control::new())
-            .unwrap();
-        let found = Teeth::of(&game, &request.heaps, &stats[0]).unwrap();
-        assert_eq!((found.stride, found.teeth.last()), (3, Some(&(14_930_352..63_245_986))));
+        let found = Teeth::of(&store, 70_000_001).unwrap();
+        assert_eq!((found.stride, &found.starts.0[..]), (3, &RowStarts::teeth().0[..13]));
         assert!(found.mismatch < 0.3, "{}", found.mismatch);
     }
 }

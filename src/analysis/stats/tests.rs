@@ -36,13 +36,13 @@ proptest! {
     fn folds_agree_with_naive_ones(
         game in 0..6usize,
         mut cuts in [heap(), heap(), heap()],
-        by in prop::sample::select(&[None, Some(RowsBy::Teeth), Some(RowsBy::Powers(3))][..]),
+        by in prop::sample::select(&[None, Some(RowsBy::Teeth), Some(RowsBy::Powers(3)), Some(RowsBy::Step(9973))][..]),
         base in 2..40u64,
         moduli in prop::collection::vec(prop_oneof![1..20u64, 1..2000u64], 1..5),
     ) {
         cuts.sort_unstable();
         let ((store, values), heaps) = (&GAMES[game], cuts[0]..cuts[2] + 1);
-        // Only the Fibonacci game has teeth by that name.
+        // Only the Fibonacci game has teeth at every bound.
         let by = by.filter(|&by| by != RowsBy::Teeth || *store.game() == crate::Game::fibonacci());
         let request = StatsRequest { by, ..StatsRequest::over(heaps.clone()) }.nim(true).digits([base], 14);
         let request = request.fitted_to(store).unwrap();
@@ -101,7 +101,8 @@ fn a_bad_request_is_an_error() {
     for (request, kind) in [
         (good().starting_at(1001), ErrorKind::Input),
         (good().rows_by(RowsBy::Powers(1)), ErrorKind::Input),
-        (good().rows_by(RowsBy::Teeth), ErrorKind::Input),
+        (StatsRequest::up_to(5).rows_by(RowsBy::Teeth), ErrorKind::Input),
+        (good().rows_by(RowsBy::Step(0)), ErrorKind::Input),
         (good().digits([257], 1), ErrorKind::Input),
         (good().digits([10], 0), ErrorKind::Input),
         (good().digits([10], 65), ErrorKind::Input),

@@ -25,7 +25,7 @@ impl Sequence {
             (Gaps, _) => gaps(solution, without_heap_0)?,
             (Nim, _) => solution.nim_batches(heaps)?,
             (Records, _) => {
-                keeping(solution.record_batches(heaps.end)?, move |heap| heap >= heaps.start)
+                keeping(solution.first_heaps_of_values(heaps.end)?, move |heap| heap >= heaps.start)
             }
         };
         Ok(match self.residue {

@@ -27,7 +27,7 @@ pub fn cold_positions(game: &TwoHeapGame, board: &Board) -> Result<Figure> {
         }
     }
     let shading = "The more of them are cold, the darker it is.";
-    Ok(raster_figure(game, "Cold positions", shading, raster))
+    Ok(raster_figure(game, board.bound, "Cold positions", shading, raster))
 }
 
 pub fn nim_values(game: &TwoHeapGame, board: &Board) -> Result<Figure> {
@@ -37,16 +37,22 @@ pub fn nim_values(game: &TwoHeapGame, board: &Board) -> Result<Figure> {
         (0..).zip(column?).for_each(|(y, value)| raster.put_value((x, y), value));
     }
     let shading = "A cell shows the least value among its positions.";
-    Ok(raster_figure(game, "Nim-values", shading, raster))
+    Ok(raster_figure(game, board.bound, "Nim-values", shading, raster))
 }
 
 /// `shading` says how a cell of several positions is coloured.
-fn raster_figure(game: &TwoHeapGame, title: &str, shading: &str, raster: Raster) -> Figure {
+fn raster_figure(
+    game: &TwoHeapGame,
+    bound: u64,
+    title: &str,
+    shading: &str,
+    raster: Raster,
+) -> Figure {
     let caption = match raster.stride {
         1 => "Each cell is one position.".into(),
         stride => format!("Each cell is {stride} by {stride} positions. {shading}"),
     };
-    let subject = subject(game, "x and y", raster.bound);
+    let subject = subject(game, "x and y", bound);
     Figure::of_raster(title, caption, raster).with_subject(subject)
 }
 

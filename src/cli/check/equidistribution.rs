@@ -4,9 +4,9 @@ use super::report;
 use crate::Result;
 use crate::analysis::claims::{EquidistributionClaim, EquidistributionTask};
 use crate::analysis::stats::{default_moduli, validate_moduli};
-use crate::base::work::{Merge, Shard, ShardFiles};
+use crate::base::work::{Merge, ShardFiles};
 use crate::cli::output::print_object;
-use crate::cli::source::{Extent, Source};
+use crate::cli::source::{Extent, ShardOption, Source};
 use crate::cli::{Common, exit};
 use crate::input::number;
 
@@ -20,9 +20,8 @@ pub struct Arguments {
     /// The largest relative deviation from an even share that still counts as even
     #[arg(long, value_name = "T", default_value_t = EquidistributionClaim::DEFAULT_TOLERANCE, value_parser = number::share)]
     tolerance: f64,
-    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    shard: ShardOption,
     #[command(flatten)]
     extent: Extent,
 }
@@ -42,7 +41,7 @@ impl Arguments {
             .moduli(moduli)
             .tolerance(self.tolerance)
             .nim(self.extent.nim);
-        let Some(shard) = self.shard else {
+        let Some(shard) = self.shard.shard else {
             let finding = claim.check(&store, &common.control())?;
             return report(&finding, common);
         };

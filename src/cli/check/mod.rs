@@ -1,6 +1,7 @@
 //! `coldheap check`: a file for each check.
 
 mod bfile;
+pub mod claim;
 mod density;
 pub mod equidistribution;
 mod period;
@@ -30,6 +31,7 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Check {
+    Claim(claim::Arguments),
     Plouffe(series::Plouffe),
     Gf(series::Gf),
     Recurrence(series::Recurrence),
@@ -43,6 +45,7 @@ impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
         let source = &self.source;
         match self.check {
+            Check::Claim(arguments) => arguments.run(common, source),
             Check::Plouffe(arguments) => report(&arguments.check(common, source)?, common),
             Check::Gf(arguments) => report(&arguments.check(common, source)?, common),
             Check::Recurrence(arguments) => report(&arguments.check(common, source)?, common),

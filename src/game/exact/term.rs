@@ -76,6 +76,7 @@ impl<I: Whole> Term<I> {
                 Self::new(&both[0])?.with(Binary::Binomial, Self::new(&both[1])?)
             }
             Syntax::Adjacent(_) => Self::factor(expression, false),
+            Syntax::Applied { .. } => unreachable!("only the constants of a condition come here"),
         }
     }
 

@@ -12,20 +12,32 @@
 //!          | "\frac" "{" sum "}" "{" sum "}"
 //! ```
 //!
+//! A condition adds these rules. In it a `whole` stands wherever brackets hold a `sum`, and a leading sign
+//! belongs to the first factor, so that `-h mod 7` is not negative.
+//!
+//! ```text
+//! whole    = either ["=>" whole]
+//! either   = both {"or" both}
+//! both     = negation {"and" negation}
+//! negation = "not" negation | relation
+//! relation = sum {("=" | "<" | …) sum}      so a < b < c is a < b and b < c
+//! operand  = name ["(" whole {"," whole} ")"]
+//! ```
+//!
 //! The parser recurses only within [`Parser::nested`], which bounds the depth of its stack.
 
 use super::token::{PlacedToken, Token};
 use super::{
     Character, Expected, Expression, Factor, Fault, Function, MAX_NESTING, Operator, Summand,
-    Syntax,
+    Syntax, Word,
 };
 use std::iter::Peekable;
 
 type Parsed = Result<Expression, Fault>;
 
-pub fn parse(tokens: Vec<PlacedToken>) -> Parsed {
-    let mut parser = Parser { tokens: tokens.into_iter().peekable(), depth: 0 };
-    let formula = parser.sum()?;
+pub fn parse(tokens: Vec<PlacedToken>, is_condition: bool) -> Parsed {
+    let mut parser = Parser { tokens: tokens.into_iter().peekable(), depth: 0, is_condition };
+    let formula = parser.whole()?;
     match parser.peek() {
         None => Ok(formula),
         Some(_) => Err(parser.fault(Expected::OperatorOrEnd)),
@@ -36,12 +48,75 @@ struct Parser {
     tokens: Peekable<std::vec::IntoIter<PlacedToken>>,
     /// How many brackets and functions are open.
     depth: usize,
+    is_condition: bool,
+}
+
+fn applied(word: Word, place: usize, arguments: Vec<Expression>) -> Expression {
+    Expression { place, syntax: Syntax::Applied { word, arguments } }
+}
+
+/// The one of `parts`, or else all of them joined by `word`.
+fn joined(word: Word, mut parts: Vec<Expression>) -> Expression {
+    if parts.len() == 1 { parts.remove(0) } else { applied(word, parts[0].place, parts) }
 }
 
 impl Parser {
+    fn whole(&mut self) -> Parsed {
+        if !self.is_condition {
+            return self.sum();
+        }
+        let both = |parser: &mut Self| {
+            parser
+                .separated(Token::Word(Word::And), Self::negation)
+                .map(|parts| joined(Word::And, parts))
+        };
+        let mut sides = vec![joined(Word::Or, self.separated(Token::Word(Word::Or), both)?)];
+        if self.take(&[Token::Word(Word::Implies)]).is_some() {
+            sides.push(self.nested(Self::whole)?);
+        }
+        Ok(joined(Word::Implies, sides))
+    }
+
+    /// What `rule` reads, once or more, with `separator` between.
+    fn separated(
+        &mut self,
+        separator: Token,
+        rule: fn(&mut Self) -> Parsed,
+    ) -> Result<Vec<Expression>, Fault> {
+        let mut parts = vec![rule(self)?];
+        while self.take(std::slice::from_ref(&separator)).is_some() {
+            parts.push(rule(self)?);
+        }
+        Ok(parts)
+    }
+
+    fn negation(&mut self) -> Parsed {
+        let place = self.next_place(Expected::Operand)?;
+        match self.take(&[Token::Word(Word::Not)]) {
+            Some(_) => Ok(applied(Word::Not, place, vec![self.nested(Self::negation)?])),
+            None => self.relation(),
+        }
+    }
+
+    fn relation(&mut self) -> Parsed {
+        let (mut left, mut links) = (self.sum()?, Vec::new());
+        while let Some(&Token::Word(word @ Word::Relation(_))) = self.peek() {
+            self.tokens.next();
+            let right = self.sum()?;
+            // A side between two relations is copied. Copies within copies would double again and again.
+            let is_relation =
+                |part: &Syntax| matches!(part, Syntax::Applied { word: Word::Relation(_), .. });
+            if !links.is_empty() && left.has(is_relation) {
+                return Err(Fault::Unexpected { place: left.place, expected: Expected::Operand });
+            }
+            links.push(applied(word, left.place, vec![left, right.clone()]));
+            left = right;
+        }
+        Ok(if links.is_empty() { left } else { joined(Word::And, links) })
+    }
     fn sum(&mut self) -> Parsed {
         let place = self.next_place(Expected::Operand)?;
-        let first_sign = self.take_sign();
+        let first_sign = if self.is_condition { None } else { self.take_sign() };
         let first = self.product()?;
         if first_sign.is_none() && !matches!(self.peek(), Some(Token::Plus | Token::Minus)) {
             return Ok(first);
@@ -129,7 +204,7 @@ impl Parser {
                 Syntax::Call { function, argument: self.nested(Self::operand)?.into() }
             }
             Token::Open { closing } => {
-                let inner = self.nested(Self::sum)?;
+                let inner = self.nested(Self::whole)?;
                 self.require(Token::Close(closing), closing)?;
                 Syntax::Bracketed(inner.into())
             }
@@ -145,7 +220,18 @@ impl Parser {
                 Factor { operator: Operator::Times, expression: self.braced()? },
                 Factor { operator: Operator::Over, expression: self.braced()? },
             ]),
-            Token::Comma
+            Token::Word(word) if !word.is_operator() => {
+                let mut arguments = Vec::new();
+                if let Some(&Token::Open { closing }) = self.peek() {
+                    self.tokens.next();
+                    arguments =
+                        self.separated(Token::Comma, |parser| parser.nested(Self::whole))?;
+                    self.require(Token::Close(closing), closing)?;
+                }
+                Syntax::Applied { word, arguments }
+            }
+            Token::Word(_)
+            | Token::Comma
             | Token::Plus
             | Token::Minus
             | Token::Operator(_)
@@ -216,6 +302,7 @@ fn starts_operand(token: &Token) -> bool {
     use Token::*;
     match token {
         Number(_) | Variable(_) | Phi | Function(_) | Binomial | Fraction | Open { .. } => true,
+        Word(word) => !word.is_operator(),
         Comma | Plus | Minus | Operator(_) | Caret | Bang | Close(_) => false,
     }
 }

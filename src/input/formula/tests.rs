@@ -11,6 +11,9 @@ fn shape(expression: &Expression) -> String {
         Syntax::Number(number) => return number.clone(),
         Syntax::Variable(letter) => return letter.to_string(),
         Syntax::Phi => return "φ".into(),
+        Syntax::Applied { word, arguments } => {
+            format!("{word:?} {}", joined(arguments.iter().map(shape), " "))
+        }
         Syntax::Bracketed(inner) => return shape(inner),
         Syntax::Call { function, argument } => format!("{} {}", function.name(), shape(argument)),
         Syntax::Sum(summands) => {
@@ -26,6 +29,21 @@ fn shape(expression: &Expression) -> String {
         Syntax::Power { base, exponent } => format!("{}^{}", shape(base), shape(exponent)),
     };
     format!("<{inner}>")
+}
+
+#[test]
+fn the_parts_of_a_condition_bind_in_their_order() {
+    for (text, tree) in [
+        ("not h or h and h => h => h", "<Implies <Or <Not h> <And h h>> <Implies h h>>"),
+        (
+            "not 1 < h+1 ≤ 1,000",
+            "<Not <And <Relation(Less) 1 <h + 1>> <Relation(AtMost) <h + 1> 1,000>>>",
+        ),
+        ("-h mod 7 == 2H", "<Relation(Equal) <<-h> * %7> <2 h>>"),
+        ("digit(h+1,100,200)!=gap", "<Relation(Unequal) <Digit <h + 1> 100 200> <Gap >>"),
+    ] {
+        assert_eq!(shape(&parse_condition(text).unwrap()), tree);
+    }
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The tokens of a formula, with the many ways to type each made one.
 //!
 //! A space ends a number and means nothing else. Each letter that starts no known word is a
-//! variable by itself, so `2nsqrt(2)` has the tokens `2`, `n`, `sqrt`, `(`, `2` and `)`.
+//! variable by itself, so `2nsqrt(2)` has the tokens `2`, `n`, `sqrt`, `(`, `2` and `)`. In a condition,
+//! which has many words, letters in a row are one word.
 
 use super::text::{Character, starts_with, unspaced};
-use super::{Fault, Function, Operator};
+use super::words::{NAMES, SIGNS};
+use super::{Fault, Function, Operator, Word};
 
 /// What keyboards and typesetters use for a minus.
 pub const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '—', '‐', '‑'];
@@ -57,6 +59,7 @@ pub enum Token {
         closing: char,
     },
     Close(char),
+    Word(Word),
 }
 
 pub struct PlacedToken {
@@ -72,35 +75,78 @@ pub fn words() -> impl Iterator<Item = &'static str> {
 
 pub fn tokens(mut text: &[Character], variables: &[char]) -> Result<Vec<PlacedToken>, Fault> {
     let mut tokens = Vec::new();
+    while !text.is_empty() {
+        // In `C(n+3,400)` the comma marks no thousands.
+        text = &text[read_token(text, variables, variables.is_empty(), &mut tokens)?..];
+    }
+    Ok(tokens)
+}
+
+pub fn condition_tokens(mut text: &[Character]) -> Result<Vec<PlacedToken>, Fault> {
+    let mut tokens: Vec<PlacedToken> = Vec::new();
+    // For each open bracket, whether a comma in it parts arguments. Elsewhere one marks thousands.
+    let mut has_arguments = vec![false];
     while let Some(&first) = text.first() {
-        let mut push = |token| tokens.push(PlacedToken { place: first.place, token });
-        let length = if let Some(number) = number(text, variables.is_empty()) {
-            let length = number.len();
-            push(Token::Number(number));
-            length
-        } else if let Some((word, token)) = WORDS.iter().find(|(word, _)| starts_with(text, word)) {
-            token.iter().cloned().for_each(push);
-            word.len()
-        } else if let Some(RaisedExponent { negative, digits }) = raised_exponent(text) {
-            let length = usize::from(negative) + digits.len();
-            push(Token::Caret);
-            if negative {
-                push(Token::Minus);
+        let letters: String = unspaced(text).take_while(char::is_ascii_alphabetic).collect();
+        let letters = letters.to_ascii_lowercase();
+        let name = NAMES.iter().find(|(name, _)| *name == letters);
+        let commas_part = has_arguments.last() == Some(&true);
+        let length = match name.or(SIGNS.iter().find(|(sign, _)| starts_with(text, sign))) {
+            Some(&(spelling, word)) => {
+                tokens.push(PlacedToken { place: first.place, token: Token::Word(word) });
+                spelling.chars().count()
             }
-            push(Token::Number(digits));
-            length
-        } else if starts_with(text, "c(") {
-            push(Token::Binomial);
-            1
-        } else if starts_latex_command(text) {
-            return Err(Fault::Stray(first));
-        } else {
-            push(single(first.symbol, variables).ok_or(Fault::Stray(first))?);
-            1
+            None if matches!(&*letters, "" | "h") || words().any(|word| word == letters) => {
+                read_token(text, &['h'], !commas_part && first.symbol != ',', &mut tokens)?
+            }
+            None => return Err(Fault::Stray(first)),
         };
+        match tokens.iter().rev().take(2).map(|placed| &placed.token).collect::<Vec<_>>()[..] {
+            [Token::Open { .. }, Token::Word(Word::Digit | Word::DigitSum) | Token::Binomial] => {
+                has_arguments.push(true);
+            }
+            [Token::Open { .. }, ..] => has_arguments.push(false),
+            [Token::Close(_), ..] => drop(has_arguments.pop()),
+            _ => {}
+        }
         text = &text[length..];
     }
     Ok(tokens)
+}
+
+/// Adds to `tokens` what the start of `text` stands for, and gives its length.
+fn read_token(
+    text: &[Character],
+    variables: &[char],
+    commas_mark_thousands: bool,
+    tokens: &mut Vec<PlacedToken>,
+) -> Result<usize, Fault> {
+    let first = text[0];
+    let mut push = |token| tokens.push(PlacedToken { place: first.place, token });
+    Ok(if let Some(number) = number(text, commas_mark_thousands) {
+        let length = number.len();
+        push(Token::Number(number));
+        length
+    } else if let Some((word, token)) = WORDS.iter().find(|(word, _)| starts_with(text, word)) {
+        token.iter().cloned().for_each(push);
+        word.len()
+    } else if let Some(RaisedExponent { negative, digits }) = raised_exponent(text) {
+        let length = usize::from(negative) + digits.len();
+        push(Token::Caret);
+        if negative {
+            push(Token::Minus);
+        }
+        push(Token::Number(digits));
+        length
+    } else if starts_with(text, "c(") {
+        push(Token::Binomial);
+        1
+    } else if starts_latex_command(text) {
+        return Err(Fault::Stray(first));
+    } else {
+        push(single(first.symbol, variables).ok_or(Fault::Stray(first))?);
+        1
+    })
 }
 
 /// Whether `text` starts like `\phi` or `\sqrt{2}`, whose backslash is no sign of division. In
@@ -136,10 +182,10 @@ fn single(symbol: char, variables: &[char]) -> Option<Token> {
 }
 
 /// The number that `text` starts with: digits, points and separators, and perhaps an exponent.
-/// A comma is a separator only if the formula `is_constant`, since in `C(n+3,400)` it is none.
-fn number(text: &[Character], is_constant: bool) -> Option<String> {
-    let is_in_mantissa =
-        |&symbol: &char| matches!(symbol, '0'..='9' | '.' | '_') || symbol == ',' && is_constant;
+fn number(text: &[Character], commas_mark_thousands: bool) -> Option<String> {
+    let is_in_mantissa = |&symbol: &char| {
+        matches!(symbol, '0'..='9' | '.' | '_') || symbol == ',' && commas_mark_thousands
+    };
     let mut number: String = unspaced(text).take_while(is_in_mantissa).collect();
     if !number.contains(|symbol: char| symbol.is_ascii_digit()) {
         return None;

@@ -1,5 +1,7 @@
 //! The syntax tree of a formula.
 
+use super::Word;
+
 /// A formula or a part of one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expression {
@@ -44,6 +46,11 @@ pub enum Syntax {
         base: Box<Expression>,
         exponent: Box<Expression>,
     },
+    /// A word of a condition with what it applies to: `gap`, `digit(h, 10, 0)`, `a and b and c`, `a < b`.
+    Applied {
+        word: Word,
+        arguments: Vec<Expression>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +84,27 @@ pub enum Function {
     Ceil,
     /// Written after its argument.
     Factorial,
+}
+
+impl Expression {
+    /// Whether it or any part of it `is_sought`.
+    pub fn has(&self, is_sought: fn(&Syntax) -> bool) -> bool {
+        let has = |part: &Self| part.has(is_sought);
+        is_sought(&self.syntax)
+            || match &self.syntax {
+                Syntax::Number(_) | Syntax::Variable(_) | Syntax::Phi => false,
+                Syntax::Call { argument: part, .. }
+                | Syntax::Bracketed(part)
+                | Syntax::Signed { operand: part, .. } => has(part),
+                Syntax::Binomial(parts) => parts.iter().any(has),
+                Syntax::Sum(summands) => summands.iter().any(|summand| has(&summand.expression)),
+                Syntax::Product(factors) => factors.iter().any(|factor| has(&factor.expression)),
+                Syntax::Adjacent(parts) | Syntax::Applied { arguments: parts, .. } => {
+                    parts.iter().any(has)
+                }
+                Syntax::Power { base, exponent } => has(base) || has(exponent),
+            }
+    }
 }
 
 impl Function {

@@ -4,6 +4,7 @@
 //! solved, then selects an [`Export`] from the results, and that is written as a stream.
 
 mod bits;
+mod condition;
 mod draft;
 mod format;
 mod moves;
@@ -13,6 +14,7 @@ mod roaring;
 pub mod rows;
 mod write;
 
+pub use condition::ConditionExport;
 pub use format::ExportFormat;
 pub use request::ExportRequest;
 pub use write::{Export, ExportSummary};

@@ -1,6 +1,7 @@
 //! The findings of checks, explained for people: a file for each kind of evidence.
 
 mod bfile;
+mod condition;
 mod density;
 mod equidistribution;
 mod period;

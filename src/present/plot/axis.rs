@@ -1,6 +1,8 @@
 //! Axes: their ranges, ticks and labels.
 
+use crate::analysis::stats::Zoom;
 use crate::base::wording;
+use std::ops::Range;
 
 /// An x and a y.
 pub type Point = (f64, f64);
@@ -55,6 +57,21 @@ impl Axis {
         Self { spacing: Spacing::Logarithmic, ..Self::linear(label) }
     }
 
+    /// Logarithmic in a wide view of `heaps`, and linear in a close one.
+    pub fn zoomed(label: impl Into<String>, heaps: &Range<u64>) -> Self {
+        if Zoom(heaps).is_close() { Self::linear(label) } else { Self::log(label) }
+    }
+
+    /// An axis of the `heaps` themselves. A close view shows all of them, whatever is drawn.
+    pub fn of_heaps(heaps: &Range<u64>) -> Self {
+        let ends = [heaps.start as f64 - 0.5, heaps.end as f64 - 0.5];
+        Self::zoomed("heap", heaps).whole().including(if Zoom(heaps).is_close() {
+            &ends
+        } else {
+            &[]
+        })
+    }
+
     /// With ticks at integers only.
     pub fn whole(self) -> Self {
         Self { whole: true, ..self }
@@ -85,7 +102,7 @@ impl Axis {
             .unwrap_or((0.0, 1.0));
         let spacing = if low > 0.0 && high >= 10.0 * low { self.spacing } else { Spacing::Linear };
         let (low, high) = (spacing.apply(low), spacing.apply(high));
-        let all_equal = high - low <= high.abs() * 1e-13;
+        let all_equal = high - low <= high.abs() * 1e-15;
         let spare = if all_equal { (high.abs() * 0.1).max(0.5) } else { (high - low) * margin };
         Scale {
             low: low - spare,

@@ -4,6 +4,7 @@ use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel, Point};
 use crate::analysis::stats::Measurements;
 use crate::base::wording;
+use std::ops::Range;
 
 /// Each value at its index.
 fn numbered(values: impl IntoIterator<Item = f64>) -> impl Iterator<Item = Point> {
@@ -21,11 +22,11 @@ fn deviations(counts: &[u64]) -> impl Iterator<Item = f64> {
     counts.iter().map(move |&count| 100.0 * (count as f64 / even_share - 1.0))
 }
 
-pub fn gaps(stats: &Measurements) -> Figure {
+pub fn gaps(stats: &Measurements, heaps: &Range<u64>) -> Figure {
     let counts = stats.gaps.counts.iter().map(|(&gap, &count)| (gap as f64, count as f64));
     let above = Panel::new(Axis::linear("gap").whole(), logarithmic_counts("count"));
     let records = stats.gaps.records.iter().map(|record| (record.term as f64, record.gap as f64));
-    let below = Panel::new(Axis::log("heap").whole(), Axis::log("gap").whole());
+    let below = Panel::new(Axis::of_heaps(heaps), Axis::log("gap").whole());
     let panels = vec![
         above.with("gaps of this size", Mark::Bars, counts),
         below.with("record gap", Mark::Dots, records),
@@ -91,14 +92,14 @@ pub fn digits(stats: &Measurements, bases: &[u64]) -> Figure {
     Figure::new("Digits of the cold heaps", caption, bases.iter().enumerate().map(panel).collect())
 }
 
-pub fn nim(stats: &Measurements) -> Figure {
+pub fn nim(stats: &Measurements, heaps: &Range<u64>) -> Figure {
     let counts = numbered(stats.classes.iter().map(|class| class.count as f64));
     let above = Panel::new(Axis::linear("nim-value").whole(), logarithmic_counts("heaps"));
-    let below = Panel::new(Axis::log("heap").whole(), Axis::linear("nim-value").whole());
+    let below = Panel::new(Axis::of_heaps(heaps), Axis::linear("nim-value").whole());
     let panels = vec![
         above.with("heaps with this value", Mark::Bars, counts),
         below.with("first heap with this value", Mark::Dots, super::growth::first_heaps(stats)),
     ];
-    let caption = "Above, how many heaps have each nim-value. Below, the first heap of the range with each value, heap 0 aside.";
+    let caption = "Above, how many heaps have each nim-value. Below, the first heap of the range with each value.";
     Figure::new("Nim-values", caption.into(), panels)
 }

@@ -1,70 +1,73 @@
-//! The plots against the heap: the ratio a(n)/n, the density, and the share of odd terms.
+//! The plots of the ratio a(n)/n against the heap.
 //!
-//! They are drawn from the narrow bins that the statistics keep, so no plot holds every term.
+//! They are drawn from the extremes of narrow bins, so no plot holds every term.
 
 use super::axis::Axis;
 use super::figure::{Figure, Mark, Panel, Point};
-use crate::analysis::stats::teeth::{Teeth, place_in};
-use crate::analysis::stats::{Bin, Measurements, RowStarts};
+use crate::analysis::stats::teeth::{Teeth, place_in, too_few_teeth};
+use crate::analysis::stats::{Bin, RowStarts};
 use crate::base::wording::grouped;
 use crate::{Game, Result, Store};
 use std::ops::Range;
 
-/// Up to this many terms are read one by one, so that a narrow range keeps its detail.
+/// Up to this many terms are read one by one, so that the plot keeps their detail.
 const FEW_TERMS: u64 = 1 << 20;
-
 /// How many teeth are laid on one another.
 const FOLDED_TEETH: usize = 5;
 /// Teeth whose mismatch is under this are said to nearly coincide.
 const CLOSE_MISMATCH: f64 = 0.35;
 
-/// A panel against the heap, which marks the teeth if the game has them.
-fn panel_by_heap(game: &Game, heaps: &Range<u64>, y: Axis) -> Panel {
-    let teeth =
-        if *game == Game::fibonacci() { RowStarts::teeth().intervals(heaps) } else { Vec::new() };
-    let starts = teeth.into_iter().skip(1).map(|tooth| (tooth.start as f64, 0.0));
-    let name = "a tooth starts (even Fibonacci number)";
-    Panel::new(Axis::log("heap").whole(), y).with(name, Mark::Uprights, starts)
+/// A panel against the heap, which marks the teeth if the `game` is the Fibonacci game.
+pub fn panel_by_heap(game: &str, heaps: &Range<u64>, y: Axis) -> Panel {
+    let is_marked = |start: &u64| game == Game::fibonacci().name() && heaps.contains(start);
+    let starts =
+        RowStarts::teeth().0.into_iter().filter(is_marked).map(|start| (start as f64, 0.0));
+    Panel::new(Axis::of_heaps(heaps), y).with(
+        "a tooth starts (even Fibonacci number)",
+        Mark::Uprights,
+        starts,
+    )
 }
 
-/// The bins of each stretch of at least 1/48 of its first heap, and at least 256 heaps. Bins that are
-/// left over at the end are dropped.
-fn stretches(bins: &[Bin]) -> Vec<&[Bin]> {
-    let mut joined = Vec::new();
-    let mut first = 0;
-    for (last, bin) in bins.iter().enumerate() {
-        let start = bins[first].heaps.start;
-        if bin.heaps.end - start >= (start / 48).max(256) {
-            joined.push(&bins[first..=last]);
-            first = last + 1;
-        }
-    }
-    joined
-}
-
-fn last_heap(bin: &Bin) -> f64 {
-    (bin.heaps.end - 1) as f64
-}
-
-pub fn ratio(store: &Store, heaps: &Range<u64>, stats: &Measurements) -> Result<Figure> {
-    let points = match stats.bins().first() {
-        Some(first_bin) if stats.terms() <= FEW_TERMS => every_ratio(store, first_bin, heaps.end)?,
-        Some(_) | None => extreme_ratios(stats.bins()),
+pub fn ratio(store: &Store, heaps: &Range<u64>, bins: &[Bin]) -> Result<Figure> {
+    let whole = Bin::spanning(bins);
+    let points = match &whole {
+        Some(whole) if whole.terms <= FEW_TERMS => every_ratio(store, whole)?,
+        Some(_) | None => extreme_ratios(bins),
     };
     let mut caption = String::from(
         "Term n divided by n, against the term. Each stretch of the axis keeps its exact lowest and highest ratio.",
     );
-    if let Some([low, high]) = stats.extremes() {
-        caption += &format!(" The ratio runs from {:.4} to {:.4}.", low.ratio(), high.ratio());
+    if let Some([low, high]) =
+        whole.and_then(|whole| whole.extremes).map(|terms| terms.map(|term| term.ratio()))
+    {
+        let places =
+            if high > low { (2.0 - (high - low).log10()).clamp(4.0, 14.0) as usize } else { 4 };
+        caption += &format!(" The ratio runs from {low:.places$} to {high:.places$}.");
     }
-    let panel = panel_by_heap(store.game(), heaps, Axis::log("a(n)/n"));
-    let panel = panel.with("a(n)/n", Mark::Line, points);
-    Ok(Figure::new("The n-th cold heap divided by n", caption, vec![panel]))
+    let panel = panel_by_heap(store.game().name(), heaps, Axis::log("a(n)/n"));
+    Ok(Figure::new(
+        "The n-th cold heap divided by n",
+        caption,
+        vec![panel.with("a(n)/n", Mark::Line, points)],
+    ))
 }
 
-pub fn folded_ratio(game: &Game, heaps: &Range<u64>, stats: &Measurements) -> Result<Figure> {
-    let Teeth { teeth, stride, mismatch } = Teeth::of(game, heaps, stats)?;
-    let points = extreme_ratios(stats.bins());
+/// The bins are asked for only if there are teeth.
+pub fn folded_ratio(
+    store: &Store,
+    heaps: &Range<u64>,
+    bins: impl FnOnce() -> Result<Vec<Bin>>,
+) -> Result<Figure> {
+    let found = Teeth::of(store, heaps.end)
+        .map_err(|error| error.advise("plot the ratio without folding it"));
+    let Teeth { starts, stride, mismatch } = found?;
+    let teeth = starts.0.array_windows().map(|&[start, end]| start..end);
+    let teeth: Vec<Range<u64>> = teeth.filter(|tooth| heaps.start <= tooth.start).collect();
+    if teeth.len() < 2 {
+        return Err(too_few_teeth());
+    }
+    let points = extreme_ratios(&bins()?);
     let x =
         Axis::linear("place in the tooth, on a logarithmic scale of heaps").including(&[0.0, 1.0]);
     let mut panel = Panel::new(x, Axis::log("a(n)/n"));
@@ -83,11 +86,10 @@ pub fn folded_ratio(game: &Game, heaps: &Range<u64>, stats: &Measurements) -> Re
     Ok(Figure::new("The teeth of a(n)/n, laid on one another", caption, vec![panel]))
 }
 
-/// The ratio of each term from the start of `first_bin` up to the heap before `end`.
-fn every_ratio(store: &Store, first_bin: &Bin, end: u64) -> Result<Vec<Point>> {
-    let terms = store.cold_heaps(first_bin.heaps.start..end)?;
-    (first_bin.before + 1..)
-        .zip(terms)
+/// The ratio of each term in `bin`.
+fn every_ratio(store: &Store, bin: &Bin) -> Result<Vec<Point>> {
+    (bin.before + 1..)
+        .zip(store.cold_heaps(bin.heaps.clone())?)
         .map(|(index, term)| term.map(|term| (term as f64, term as f64 / index as f64)))
         .collect()
 }
@@ -101,40 +103,4 @@ fn extreme_ratios(bins: &[Bin]) -> Vec<Point> {
     }
     points.dedup();
     points
-}
-
-pub fn density(game: &Game, heaps: &Range<u64>, stats: &Measurements) -> Figure {
-    let local = stretches(stats.bins()).into_iter().filter_map(Bin::spanning).map(|stretch| {
-        let width = stretch.heaps.end - stretch.heaps.start;
-        (last_heap(&stretch), stretch.terms as f64 / width as f64)
-    });
-    let cumulative = stats.bins().iter().map(|bin| {
-        let terms = bin.before + bin.terms;
-        (last_heap(bin), terms as f64 / last_heap(bin))
-    });
-    let panel = panel_by_heap(game, heaps, Axis::log("terms per heap"))
-        .with("local", Mark::Line, local)
-        .with("cumulative", Mark::Line, cumulative);
-    let caption = "The share of the heaps that are cold. The cumulative share counts from heap 1, and the local one in stretches of about 2% of the heap, or 256 heaps if that is more. Stretches without a term are left out.";
-    Figure::new("The density of the cold heaps", caption.into(), vec![panel])
-}
-
-pub fn odd(store: &Store, heaps: &Range<u64>, stats: &Measurements) -> Result<Figure> {
-    let percent = |odd_terms: u64, terms: u64| 100.0 * odd_terms as f64 / terms as f64;
-    let local = stretches(stats.bins()).into_iter().filter_map(|bins| {
-        let stretch = Bin::spanning(bins)?;
-        let heaps: f64 = bins.iter().map(|bin| bin.odd_terms as f64 * last_heap(bin)).sum();
-        Some((heaps / stretch.odd_terms as f64, percent(stretch.odd_terms, stretch.terms)))
-    });
-    let mut odd_terms = store.count_odd(heaps.start.saturating_sub(1))?;
-    let cumulative = stats.bins().iter().map(|bin| {
-        odd_terms += bin.odd_terms;
-        (last_heap(bin), percent(odd_terms, bin.before + bin.terms))
-    });
-    let panel =
-        panel_by_heap(store.game(), heaps, Axis::log("share of the terms that are odd").percent())
-            .with("local", Mark::Bars, local)
-            .with("cumulative", Mark::Line, cumulative);
-    let caption = "The share of the terms that are odd. The cumulative share counts from heap 1, and the local one in stretches of about 2% of the heap, or 256 heaps if that is more. A bar stands amid the odd terms of its stretch, and a stretch without any has none.";
-    Ok(Figure::new("The share of odd terms", caption.into(), vec![panel]))
 }

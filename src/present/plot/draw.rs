@@ -3,10 +3,11 @@
 //! From the top: the title and the subject, then the panels or the raster, then a line for each
 //! warning. All lengths are in pixels.
 
-use super::axis::{Axis, Scale, Tick};
+use super::axis::{Scale, Tick};
 use super::canvas::Anchor::{End, Middle, Start};
 use super::canvas::{Canvas, INK, Lettering};
 use super::figure::{Figure, FigureBody, Mark, Panel, Point, Trace};
+use super::image::DOTS_PER_PIXEL;
 use super::options::Size;
 use super::raster::{Colour, Raster, WHITE};
 use crate::base::wording;
@@ -33,9 +34,10 @@ const DASHES: [Option<f64>; 3] = [None, Some(8.0), Some(2.0)];
 /// How many traces of a panel can be told apart.
 pub const LINE_STYLES: usize = DASHES.len() * TRACE_COLOURS.len();
 
-pub const RASTER_LEFT: u32 = 104;
-pub const RASTER_TOP: u32 = HEADING_HEIGHT + 10;
-pub const RASTER_SIDE: u32 = 720;
+/// The least room to the left of a raster, and that for its legend and under it.
+const RASTER_LEFT: f64 = 104.0;
+const RASTER_RIGHT: u32 = 136;
+const RASTER_BOTTOM: u32 = 58;
 
 /// A line with no more points than this has a dot on each.
 const MOST_DOTS_ON_A_LINE: usize = 40;
@@ -141,9 +143,31 @@ impl Figure {
                     count => count * 310,
                 }
             }
-            (FigureBody::Raster(_), _) => RASTER_TOP - HEADING_HEIGHT + RASTER_SIDE + 58,
+            (FigureBody::Raster(raster), _) => {
+                let ([left, top], [width, height]) = (
+                    self.corner_of(raster),
+                    raster.dots().map(|dots| dots.div_ceil(DOTS_PER_PIXEL)),
+                );
+                // A low raster still has room for its legend.
+                let bottom = top + (height + RASTER_BOTTOM).max(26 * raster.legend().len() as u32);
+                return (
+                    USUAL_WIDTH.max(left + width + RASTER_RIGHT),
+                    bottom + self.warnings_height(),
+                );
+            }
         };
         (USUAL_WIDTH, self.heading_height() + body + self.warnings_height())
+    }
+
+    /// Where the cells of the figure's `raster` start, from the left and from the top.
+    pub(super) fn corner_of(&self, raster: &Raster) -> [u32; 2] {
+        let [_, y_ticks] = raster.ticks();
+        let room = y_ticks
+            .iter()
+            .map(|tick| Lettering::new(16.0, End).width_of(&tick.label) + 48.0)
+            .fold(RASTER_LEFT, f64::max);
+        let centred = USUAL_WIDTH.saturating_sub(raster.dots()[0] / DOTS_PER_PIXEL + 32) / 2;
+        [centred.max(room as u32), self.heading_height() + 10]
     }
 
     fn heading_height(&self) -> u32 {
@@ -196,7 +220,9 @@ impl Figure {
                     canvas.panel(panel, Frame { left: 0.0, right: width, top, bottom: top + each });
                 }
             }
-            FigureBody::Raster(raster) => canvas.raster_surroundings(raster),
+            FigureBody::Raster(raster) => {
+                canvas.raster_surroundings(raster, self.corner_of(raster))
+            }
         }
         Ok(canvas)
     }
@@ -346,17 +372,17 @@ impl Canvas {
     }
 
     /// The ticks, the border, the names of the axes and the legend of a raster.
-    fn raster_surroundings(&mut self, raster: &Raster) {
-        let [left, top, side] = [RASTER_LEFT, RASTER_TOP, RASTER_SIDE].map(f64::from);
-        let (right, bottom) = (left + side, top + side);
-
-        let scale = Axis::linear("").whole().fit([0.0, raster.bound.max(1) as f64], 0.0);
-        let ticks = scale.ticks(7.0).into_iter().filter(|tick| tick.value <= raster.bound as f64);
-        for Tick { value, label } in ticks {
-            let along = side * raster.place(value);
-            let (x, y) = (left + along, bottom - along);
+    fn raster_surroundings(&mut self, raster: &Raster, corner: [u32; 2]) {
+        let [left, top] = corner.map(f64::from);
+        let [width, height] = raster.dots().map(|dots| f64::from(dots) / f64::from(DOTS_PER_PIXEL));
+        let (right, bottom, [x_ticks, y_ticks]) = (left + width, top + height, raster.ticks());
+        for Tick { value, label } in x_ticks {
+            let x = left + value;
             self.line(&[(x, bottom), (x, bottom + 5.0)], INK, 1.0);
             self.text(&label, (x, bottom + 17.0), Lettering::new(16.0, Middle));
+        }
+        for Tick { value, label } in y_ticks {
+            let y = top + value;
             self.line(&[(left - 5.0, y), (left, y)], INK, 1.0);
             self.text(&label, (left - 9.0, y), Lettering::new(16.0, End));
         }

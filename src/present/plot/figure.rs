@@ -1,4 +1,4 @@
-//! A figure as data: panels of traces on axes, or the picture of a board.
+//! A figure as data: panels of traces on axes, or a raster of cells.
 //!
 //! What is here is what is drawn, point for point, so the CSV form holds exactly what the eye sees.
 
@@ -15,6 +15,8 @@ use serde::Serialize;
 const LINE_COLUMNS: usize = 900;
 /// Bars and dots are wider, and are thinned to this many columns.
 const BAR_COLUMNS: usize = 450;
+/// A sample of up to this many points is drawn as dots, which stand out, and a larger one as a cloud.
+pub const FEW_DOTS: usize = 600;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -107,6 +109,16 @@ impl Figure {
 
     pub fn of_raster(title: impl Into<String>, caption: String, raster: Raster) -> Self {
         Self { body: FigureBody::Raster(raster), ..Self::new(title, caption, Vec::new()) }
+    }
+
+    /// Names the `game` and the `heaps` that are shown, and adds the `warnings` that go with those.
+    pub(super) fn about(mut self, game: &str, heaps: &str, warnings: Vec<Warning>) -> Self {
+        self.subject = format!("game {}, {heaps}", crate::base::wording::excerpt(game));
+        self.warnings.extend(warnings);
+        for warning in &self.warnings {
+            self.caption += &format!(" Warning: {warning}.");
+        }
+        self
     }
 
     pub fn with_subject(self, subject: String) -> Self {

@@ -3,7 +3,7 @@
 
 use super::axis::Axis;
 use super::draw::LINE_STYLES;
-use super::figure::{Figure, Mark, Panel, Point};
+use super::figure::{FEW_DOTS, Figure, Mark, Panel, Point};
 use crate::analysis::stats::{Measurements, PowerLaw, StoreSummary, TermCounts, nim_growth};
 use crate::base::wording::{excerpt, grouped};
 use crate::{Error, Result, Store};
@@ -15,8 +15,8 @@ const SAMPLED_RUNS: u64 = 100;
 const RUN_HEAPS: u64 = 1 << 18;
 /// The plot draws about this many of their values.
 const DOTS: u64 = 5000;
-/// With a fit, a count is drawn as a dot at about this many heaps to each doubling.
-const DOTS_PER_DOUBLING: f64 = 3.0;
+/// With a fit, a count is drawn as a dot at about this many heaps.
+const DOTS_BY_A_FIT: usize = 70;
 
 /// The most games in the plot that compares them.
 const MOST_COMPARED: usize = 15 * LINE_STYLES;
@@ -38,13 +38,15 @@ fn with_fit(panel: Panel, law: Option<PowerLaw>, caption: &mut String) -> Panel 
     panel.with(&format!("fit: {formula}"), Mark::Fit, ends)
 }
 
-pub fn count(counts: &TermCounts, fit: bool) -> Figure {
+pub fn count(counts: &TermCounts, heaps: &Range<u64>, fit: bool) -> Figure {
     let mut points: Vec<Point> = counts.0.iter().map(|at| (at.heap as f64, at.y as f64)).collect();
     let mut caption = String::from("The exact number of terms up to each heap.");
-    let panel = Panel::new(Axis::log("heap").whole(), Axis::log("terms up to the heap").whole());
+    let panel =
+        Panel::new(Axis::of_heaps(heaps), Axis::zoomed("terms up to the heap", heaps).whole());
     let panel = if fit {
         // A line would hide the fit.
-        points.dedup_by_key(|(heap, _)| (DOTS_PER_DOUBLING * heap.log2()).floor());
+        points =
+            points.iter().copied().step_by(points.len().div_ceil(DOTS_BY_A_FIT).max(1)).collect();
         with_fit(panel.with("terms", Mark::Dots, points), counts.growth(), &mut caption)
     } else {
         panel.with("terms", Mark::Line, points)
@@ -88,8 +90,9 @@ pub fn values(store: &Store, heaps: &Range<u64>, stats: &Measurements) -> Result
         "Above, the nim-values of {} heaps spread over the range, and each value's first heap. Below, how many of all the heaps have each value.",
         grouped(dots.len() as u64)
     );
+    let mark = if dots.len() <= FEW_DOTS { Mark::Dots } else { Mark::Cloud };
     let above = Panel::new(Axis::linear("heap").whole(), Axis::linear("nim-value").whole())
-        .with("sampled heaps", Mark::Cloud, dots)
+        .with("sampled heaps", mark, dots)
         .with("first heap with this value", Mark::Line, first_heaps(stats));
     let counts =
         (0..).zip(&stats.classes).map(|(value, class)| (f64::from(value), class.count as f64));

@@ -1,7 +1,6 @@
 //! A figure as a file. It is drawn as an SVG, from which a PDF or a PNG is made.
 
 use super::canvas::{FONT_FAMILY, UNITS_PER_PIXEL};
-use super::draw::{RASTER_LEFT, RASTER_SIDE, RASTER_TOP};
 use super::figure::{Figure, FigureBody};
 use super::raster::Raster;
 use crate::{Error, Result};
@@ -11,7 +10,7 @@ use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 use resvg::usvg;
 
 /// Of a PNG.
-const DOTS_PER_PIXEL: u32 = 2;
+pub const DOTS_PER_PIXEL: u32 = 2;
 
 /// The kinds of file that a plot can become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +62,7 @@ impl Figure {
                 title { (self.title) }
                 desc { (self.caption) }
                 (PreEscaped(self.draw()?.elements))
-                @if let FigureBody::Raster(raster) = &self.body { (image_element(raster)?) }
+                @if let FigureBody::Raster(raster) = &self.body { (image_element(raster, self.corner_of(raster))?) }
             }
         };
         Ok(svg.into_string() + "\n")
@@ -91,9 +90,8 @@ impl Figure {
         resvg::render(&self.shapes()?, scale, &mut picture.as_mut());
         // resvg is built without its decoders of pictures, so it leaves the cells of a raster out.
         if let FigureBody::Raster(raster) = &self.body {
-            let [left, top, side] = [RASTER_LEFT, RASTER_TOP, RASTER_SIDE]
-                .map(|pixels| (pixels * DOTS_PER_PIXEL) as i32);
-            let (cells, paint) = (raster.picture(side as usize), PixmapPaint::default());
+            let [left, top] = self.corner_of(raster).map(|pixels| (pixels * DOTS_PER_PIXEL) as i32);
+            let (cells, paint) = (raster.picture(raster.dots()), PixmapPaint::default());
             picture.draw_pixmap(left, top, cells.as_ref(), &paint, Transform::identity(), None);
         }
         png_of(&picture)
@@ -101,12 +99,12 @@ impl Figure {
 }
 
 /// The cells of a raster as an embedded PNG with a dot for each.
-fn image_element(raster: &Raster) -> Result<Markup> {
-    let [x, y, side] =
-        [RASTER_LEFT, RASTER_TOP, RASTER_SIDE].map(|pixels| pixels * UNITS_PER_PIXEL);
-    let png = png_of(&raster.picture(raster.side()))?;
+fn image_element(raster: &Raster, corner: [u32; 2]) -> Result<Markup> {
+    let [x, y] = corner.map(|pixels| pixels * UNITS_PER_PIXEL);
+    let [width, height] = raster.dots().map(|dots| dots * UNITS_PER_PIXEL / DOTS_PER_PIXEL);
+    let png = png_of(&raster.picture(raster.cells()))?;
     Ok(html! {
-        image x=(x) y=(y) width=(side) height=(side) style="image-rendering:pixelated"
+        image x=(x) y=(y) width=(width) height=(height) preserveAspectRatio="none" style="image-rendering:pixelated"
             href={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } {}
     })
 }

@@ -2,7 +2,7 @@
 //!
 //! | files | job |
 //! |---|---|
-//! | `curves`, `counts`, `growth`, `waves`, `echoes` | turn results into a figure, with a function for each [`PlotKind`] |
+//! | `curves`, `shares`, `counts`, `growth`, `waves`, `echoes`, `heaps` | turn results into a figure, with a function for each [`PlotKind`] |
 //! | `figure`, `axis`, `raster`, `reduce` | a figure as data, and its CSV form |
 //! | `draw`, `canvas`, `image` | lay a figure out, and write it in each format |
 //! | `options`, `request` | the kinds and their options; the public API |
@@ -15,11 +15,13 @@ mod draw;
 mod echoes;
 pub(crate) mod figure;
 mod growth;
+pub(crate) mod heaps;
 mod image;
 mod options;
 pub(crate) mod raster;
 mod reduce;
 mod request;
+pub(crate) mod shares;
 #[cfg(test)]
 mod tests;
 mod waves;
@@ -32,10 +34,12 @@ pub use request::{Drawing, PlotRequest};
 
 use crate::Track;
 use crate::analysis::stats::spectrum::Peak;
-use crate::analysis::stats::{Measurements, Residues, StatsRequest, TermCounts};
+use crate::analysis::stats::{
+    Bin, Measurements, Residues, StatsRequest, TermCounts, Zoom, measure_with_residues,
+};
 use crate::base::error::Remedy;
 use crate::base::wording;
-use crate::{Control, Result, Store};
+use crate::{Control, Result, Solver, Store};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -79,29 +83,55 @@ impl From<Peak> for MarkedFrequency {
 
 impl Plotter<'_> {
     pub fn plot(&self, kind: PlotKind, control: &Control) -> Result<Plot> {
-        self.options.validate()?;
+        self.options.validate(kind)?;
         let Self { store, heaps, options, .. } = self;
         let stats = || self.stats_for(kind, control);
+        let bins = || self.bins(control);
         let figure = match kind {
-            PlotKind::Ratio if options.fold => {
-                curves::folded_ratio(store.game(), heaps, &*stats()?)?
-            }
-            PlotKind::Count => growth::count(&TermCounts::among(store, heaps)?, options.fit),
+            PlotKind::Ratio if options.fold => curves::folded_ratio(store, heaps, bins)?,
+            PlotKind::Count => growth::count(&TermCounts::among(store, heaps)?, heaps, options.fit),
             PlotKind::Nim if options.fit => growth::largest_nim_value(&*stats()?),
             PlotKind::Values => growth::values(store, heaps, &*stats()?)?,
-            PlotKind::Echo => echoes::echo(store, heaps)?,
-            PlotKind::Ratio => curves::ratio(store, heaps, &*stats()?)?,
-            PlotKind::Density => curves::density(store.game(), heaps, &*stats()?),
-            PlotKind::Odd => curves::odd(store, heaps, &*stats()?)?,
-            PlotKind::Gaps => counts::gaps(&*stats()?),
+            PlotKind::Echo => echoes::echo(store, heaps, control)?,
+            PlotKind::Ratio => curves::ratio(store, heaps, &bins()?)?,
+            PlotKind::Density => shares::density(store.game(), heaps, &bins()?),
+            PlotKind::Odd => shares::odd(store.game(), heaps, &bins()?),
+            PlotKind::Heaps => heaps::heaps(store, heaps, options.width, options.track)?,
+            PlotKind::Share => {
+                let count = options
+                    .share_request(heaps.clone())
+                    .count(&Solver::of_store((*store).clone()), control)?;
+                return Ok(Plot {
+                    figure: shares::share(&count),
+                    marked: MarkedFrequency::default(),
+                });
+            }
+            PlotKind::Gaps => counts::gaps(&*stats()?, heaps),
             PlotKind::Residues => self.residues(control)?,
             PlotKind::Digits => counts::digits(&*stats()?, &options.bases),
-            PlotKind::Nim => counts::nim(&*stats()?),
+            PlotKind::Nim => counts::nim(&*stats()?, heaps),
             // These two may show fewer heaps than were asked for.
-            PlotKind::Spectrum => return waves::spectrum(self),
+            PlotKind::Spectrum => return waves::spectrum(self, control),
             PlotKind::Phase => return waves::phase(self, control),
         };
         Ok(Plot { figure: self.labelled(figure, heaps), marked: MarkedFrequency::default() })
+    }
+
+    /// The [bins](Zoom::bins) of the heaps. Those of a wide view are the ones that all statistics have.
+    fn bins(&self, control: &Control) -> Result<Vec<Bin>> {
+        let (heaps, zoom) = (&self.heaps, Zoom(&self.heaps));
+        if !zoom.is_close() {
+            return Ok(self.stats_for(PlotKind::Density, control)?.bins().to_vec());
+        }
+        let rows = measure_with_residues(
+            self.store,
+            &StatsRequest::over(heaps.clone()),
+            &zoom.bins(),
+            &[],
+            heaps,
+            control,
+        )?;
+        Ok(rows.iter().filter_map(|(row, _)| Bin::spanning(row.bins())).collect())
     }
 
     /// The totals that a plot of this kind draws: those at hand, unless they lack a part.
@@ -136,15 +166,9 @@ impl Plotter<'_> {
     }
 
     /// Names the game and the heaps that are `shown`, and adds the warnings that go with those.
-    fn labelled(&self, mut figure: Figure, shown: &Range<u64>) -> Figure {
+    fn labelled(&self, figure: Figure, shown: &Range<u64>) -> Figure {
         let game = self.store.game();
-        figure.subject =
-            format!("game {}, {}", wording::excerpt(game.names().shown()), in_words(shown));
-        figure.warnings.extend(game.warnings(shown.end - 1));
-        for warning in &figure.warnings {
-            figure.caption += &format!(" Warning: {warning}.");
-        }
-        figure
+        figure.about(game.names().shown(), &in_words(shown), game.warnings(shown.end - 1))
     }
 }
 

@@ -4,6 +4,14 @@ use crate::analysis::stats::{Frequency, MAX_BASE, default_moduli, validate_modul
 use crate::base::error::{Remedy, Setting};
 use crate::{Error, Result};
 
+use crate::Track;
+use crate::analysis::conditions::{Condition, CountRequest};
+use std::ops::Range;
+
+impl Setting {
+    const WHERE: Self = Self::new("where", "the condition");
+}
+
 /// Each base takes a panel.
 const MOST_BASES: usize = 3;
 /// Each place takes a colour.
@@ -39,11 +47,15 @@ pub enum PlotKind {
     Phase,
     /// Where the cold heaps repeat an earlier stretch, and at which distances
     Echo,
+    /// The share of the heaps that meet a condition
+    Share,
+    /// The heaps themselves, a cell for each
+    Heaps,
 }
 
 impl PlotKind {
     /// In the order of a report.
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Ratio,
         Self::Count,
         Self::Density,
@@ -56,6 +68,8 @@ impl PlotKind {
         Self::Spectrum,
         Self::Phase,
         Self::Echo,
+        Self::Share,
+        Self::Heaps,
     ];
 
     /// Such as `ratio`.
@@ -65,6 +79,8 @@ impl PlotKind {
             Self::Count => "count",
             Self::Values => "values",
             Self::Echo => "echo",
+            Self::Share => "share",
+            Self::Heaps => "heaps",
             Self::Density => "density",
             Self::Odd => "odd",
             Self::Gaps => "gaps",
@@ -106,6 +122,12 @@ pub struct PlotOptions {
     pub fit: bool,
     /// For [`PlotKind::Ratio`]: whether to lay the teeth on one another.
     pub fold: bool,
+    /// For [`PlotKind::Share`]: the heaps that count, and those that are tried.
+    pub condition: Option<Condition>,
+    pub among: Option<Condition>,
+    /// For [`PlotKind::Heaps`]: the heaps in a row, and what their colours show.
+    pub width: Option<u64>,
+    pub track: Track,
 }
 
 impl Default for PlotOptions {
@@ -117,12 +139,26 @@ impl Default for PlotOptions {
             frequency: None,
             fit: false,
             fold: false,
+            condition: None,
+            among: None,
+            width: None,
+            track: Track::Cold,
         }
     }
 }
 
 impl PlotOptions {
-    pub fn validate(&self) -> Result<()> {
+    /// The count that a plot of a share draws. The options must be valid for one.
+    pub fn share_request(&self, heaps: Range<u64>) -> CountRequest {
+        let condition = self.condition.clone().expect("the options were validated");
+        super::shares::share_request(condition, self.among.clone(), heaps)
+    }
+
+    pub fn validate(&self, kind: PlotKind) -> Result<()> {
+        if kind == PlotKind::Share && self.condition.is_none() {
+            let remedy = Remedy::Give("one", Setting::WHERE, "'cold(h) and cold(h+6)'");
+            return Err(Error::invalid("a share needs a condition").advise(remedy));
+        }
         validate_moduli(&self.moduli)?;
         if !(1..=MOST_BASES).contains(&self.bases.len())
             || self.bases.iter().any(|base| !(2..=MAX_BASE).contains(base))
@@ -141,7 +177,7 @@ impl PlotOptions {
 }
 
 /// The size of a figure in pixels. It parses from `800x500`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Size {
     pub(super) width: u32,
     pub(super) height: u32,

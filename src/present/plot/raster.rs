@@ -1,4 +1,4 @@
-//! A square board of positions `(x, y)` as coloured cells.
+//! Coloured cells: a square board of positions `(x, y)`, or heaps in rows.
 //!
 //! A board with more positions on a side than a picture has dots is coarsened: with a `stride` of
 //! 3, the cell at `(6, 9)` stands for x from 6 to 8 and y from 9 to 11.
@@ -6,11 +6,18 @@
 use crate::base::wording;
 use resvg::tiny_skia::{ColorU8, Pixmap};
 
+use super::axis::{Axis, Tick};
+use super::image::DOTS_PER_PIXEL;
+use crate::Track;
+use std::ops::Range;
+
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
 /// The most cells on a side: the dots that a PNG has there.
 const MOST_CELLS: u64 = 1440;
+/// The most dots on a side of a heap's cell.
+const LARGEST_CELL: u64 = 48;
 pub const WHITE: Colour = [255; 3];
 const DARK_BLUE: Colour = [0, 62, 110];
 const ORANGE: Colour = [255, 96, 64];
@@ -20,15 +27,24 @@ const VIRIDIS: [Colour; 5] =
 
 #[derive(Clone, Debug)]
 pub struct Raster {
-    /// The largest x and y.
-    pub bound: u64,
     /// The names of the x and the y axis.
     pub labels: [&'static str; 2],
     /// The positions on the side of a cell.
     pub stride: u64,
+    layout: Layout,
+    /// The numbers of columns and of rows.
+    cells: [u64; 2],
     shading: Shading,
-    /// Column by column, each from the bottom up.
+    /// Column by column.
     values: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Layout {
+    /// y goes upwards. Both x and y go to the bound.
+    Board { bound: u64 },
+    /// The rows go downwards, and the y of each is its first heap.
+    Heaps { first: u64 },
 }
 
 /// What the value of a cell means.
@@ -38,13 +54,15 @@ enum Shading {
     ColdCount,
     /// The least nim-value of its positions, so that cold ones always show.
     LeastNimValue,
+    /// 1 for an even cold heap, and 2 for an odd one.
+    Parity,
 }
 
 impl Shading {
     /// The value of a cell in which nothing was put.
     fn blank(self) -> u32 {
         match self {
-            Self::ColdCount => 0,
+            Self::ColdCount | Self::Parity => 0,
             Self::LeastNimValue => u32::MAX,
         }
     }
@@ -71,8 +89,36 @@ impl Raster {
 
     fn blank(bound: u64, labels: [&'static str; 2], shading: Shading) -> Self {
         let stride = bound / MOST_CELLS + 1;
-        let side = (bound / stride + 1) as usize;
-        Self { bound, labels, stride, shading, values: vec![shading.blank(); side * side] }
+        let (cells, layout) = ([bound / stride + 1; 2], Layout::Board { bound });
+        Self {
+            labels,
+            stride,
+            layout,
+            cells,
+            shading,
+            values: vec![shading.blank(); (cells[0] * cells[1]) as usize],
+        }
+    }
+
+    /// Blank rows for [`Raster::put_cold_heap`] or, on the nim track, [`Raster::put_value`].
+    pub fn of_heaps(heaps: &Range<u64>, width: u64, track: Track) -> Self {
+        let shading = if track == Track::Nim { Shading::LeastNimValue } else { Shading::Parity };
+        let cells = [width, (heaps.end - heaps.start).div_ceil(width)];
+        let (labels, layout) =
+            (["place in the row", "first heap of the row"], Layout::Heaps { first: heaps.start });
+        Self {
+            labels,
+            stride: 1,
+            layout,
+            cells,
+            shading,
+            values: vec![shading.blank(); (cells[0] * cells[1]) as usize],
+        }
+    }
+
+    pub fn put_cold_heap(&mut self, position: (u64, u64), heap: u64) {
+        debug_assert_eq!(self.shading, Shading::Parity);
+        *self.cell(position) = 1 + heap as u32 % 2;
     }
 
     pub fn put_cold(&mut self, position: (u64, u64)) {
@@ -88,26 +134,64 @@ impl Raster {
     }
 
     fn cell(&mut self, (x, y): (u64, u64)) -> &mut u32 {
-        debug_assert!(x <= self.bound && y <= self.bound);
-        let index = (x / self.stride) as usize * self.side() + (y / self.stride) as usize;
-        &mut self.values[index]
+        debug_assert!(x / self.stride < self.cells[0] && y / self.stride < self.cells[1]);
+        &mut self.values[(x / self.stride * self.cells[1] + y / self.stride) as usize]
     }
 
-    /// The cells on a side.
-    pub(super) fn side(&self) -> usize {
-        (self.bound / self.stride) as usize + 1
+    /// The numbers of columns and of rows.
+    pub(super) fn cells(&self) -> [u32; 2] {
+        self.cells.map(|cells| cells as u32)
     }
 
-    /// Where the middle of a heap lies along a side, from 0 to 1.
-    pub(super) fn place(&self, heap: f64) -> f64 {
-        (heap + 0.5) / (self.side() as u64 * self.stride) as f64
+    /// The width and the height of the cells in a PNG. Each heap gets as many dots as any other.
+    pub(super) fn dots(&self) -> [u32; 2] {
+        self.cells.map(|cells| match self.layout {
+            Layout::Board { .. } => MOST_CELLS as u32,
+            Layout::Heaps { .. } => (cells * (MOST_CELLS / cells).clamp(1, LARGEST_CELL)) as u32,
+        })
+    }
+
+    /// The ticks of the x and of the y axis. Their values are in pixels from the left, and from the top.
+    pub(super) fn ticks(&self) -> [Vec<Tick>; 2] {
+        [0, 1].map(|axis| {
+            let pixels = f64::from(self.dots()[axis]) / f64::from(DOTS_PER_PIXEL);
+            let last = if let Layout::Board { bound } = self.layout {
+                bound
+            } else {
+                self.cells[axis] - 1
+            } as f64;
+            let scale = Axis::linear("").whole().fit([0.0, last.max(1.0)], 0.0);
+            let place = |Tick { value, label }| {
+                let along = pixels * (value + 0.5) / (self.cells[axis] * self.stride) as f64;
+                match (axis, self.layout) {
+                    (0, _) => Tick { value: along, label },
+                    (_, Layout::Board { .. }) => Tick { value: pixels - along, label },
+                    (_, Layout::Heaps { .. }) => {
+                        Tick { value: along, label: wording::grouped(self.y_of(value as u64)) }
+                    }
+                }
+            };
+            scale
+                .ticks((pixels / 100.0).max(1.0))
+                .into_iter()
+                .filter(|tick| tick.value <= last)
+                .map(place)
+                .collect()
+        })
+    }
+
+    fn y_of(&self, row: u64) -> u64 {
+        match self.layout {
+            Layout::Board { .. } => row * self.stride,
+            Layout::Heaps { first } => first + row * self.cells[0],
+        }
     }
 
     pub(super) fn filled_cells(&self) -> impl Iterator<Item = FilledCell> {
-        let side = self.side() as u64;
+        let rows = self.cells[1];
         let cells = (0..).zip(&self.values).map(move |(index, &value)| FilledCell {
-            x: index / side * self.stride,
-            y: index % side * self.stride,
+            x: index / rows * self.stride,
+            y: self.y_of(index % rows),
             value,
         });
         cells.filter(|cell| cell.value != self.shading.blank())
@@ -116,7 +200,7 @@ impl Raster {
     /// The value at the top of the colour scale.
     fn largest(&self) -> u32 {
         let filled = self.values.iter().copied().filter(|&value| value != self.shading.blank());
-        filled.fold(1, u32::max)
+        filled.fold(if self.shading == Shading::Parity { 2 } else { 1 }, u32::max)
     }
 
     fn colour(&self, value: u32, largest: u32) -> Colour {
@@ -127,6 +211,7 @@ impl Raster {
         match self.shading {
             // The scale starts at 15%, so that even one cold position shows.
             Shading::ColdCount => blend(WHITE, DARK_BLUE, 0.15 + 0.85 * share),
+            Shading::Parity => [DARK_BLUE, ORANGE][value as usize - 1],
             Shading::LeastNimValue if value == 0 => ORANGE,
             Shading::LeastNimValue => {
                 let along = share * (VIRIDIS.len() - 1) as f64;
@@ -136,13 +221,21 @@ impl Raster {
         }
     }
 
-    /// A picture with `dots` on a side.
-    pub(super) fn picture(&self, dots: usize) -> Pixmap {
-        let largest = self.largest();
-        let cell_under = |dot: usize| dot * self.side() / dots;
-        let row = |y| (0..dots).map(move |x| cell_under(x) * self.side() + cell_under(y));
-        let mut picture = Pixmap::new(dots as u32, dots as u32).expect("a board has a cell");
-        for (dot, index) in picture.pixels_mut().iter_mut().zip((0..dots).rev().flat_map(row)) {
+    /// A picture of so many dots.
+    pub(super) fn picture(&self, [width, height]: [u32; 2]) -> Pixmap {
+        let (largest, [columns, rows]) = (self.largest(), self.cells);
+        let row = |from_top: u32| {
+            let y = if let Layout::Board { .. } = self.layout {
+                height - 1 - from_top
+            } else {
+                from_top
+            };
+            let row = u64::from(y) * rows / u64::from(height);
+            (0..width)
+                .map(move |x| (u64::from(x) * columns / u64::from(width) * rows + row) as usize)
+        };
+        let mut picture = Pixmap::new(width, height).expect("a raster has a cell");
+        for (dot, index) in picture.pixels_mut().iter_mut().zip((0..height).flat_map(row)) {
             let [red, green, blue] = self.colour(self.values[index], largest);
             *dot = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
         }
@@ -160,6 +253,7 @@ impl Raster {
 
     fn label(&self, value: u32) -> String {
         match self.shading {
+            Shading::Parity => ["hot", "cold, even", "cold, odd"][value as usize].into(),
             Shading::ColdCount if value == 0 => "hot".into(),
             Shading::ColdCount if self.stride == 1 => "cold".into(),
             Shading::ColdCount => format!("{value} cold"),

@@ -1,6 +1,7 @@
 //! Plots for programs: what to draw, and the drawing.
 
 use super::{Figure, ImageFormat, KnownTotals, PlotKind, PlotOptions, Plotter, Size};
+use crate::analysis::conditions::Condition;
 use crate::base::error::Remedy;
 use crate::{Control, Result, Store, Track};
 use std::ops::RangeInclusive;
@@ -70,6 +71,19 @@ impl PlotRequest {
     /// Whether [`PlotKind::Ratio`] lays the teeth of its sawtooth on one another.
     pub fn fold(mut self, fold: bool) -> Self {
         self.options.fold = fold;
+        self
+    }
+
+    /// For [`PlotKind::Share`]: the share of the heaps that meet `condition`, of all or `among` those that
+    /// meet another. The store must hold the heaps above the range that these read.
+    pub fn share_of(mut self, condition: Condition, among: Option<Condition>) -> Self {
+        (self.options.condition, self.options.among) = (Some(condition), among);
+        self
+    }
+
+    /// For [`PlotKind::Heaps`]: the heaps in a row, and whether their colours show outcomes or nim-values.
+    pub fn rows_of(mut self, width: u64, track: Track) -> Self {
+        (self.options.width, self.options.track) = (Some(width), track);
         self
     }
 

@@ -4,11 +4,13 @@
 //! Where the spectrum has a peak, the phases crowd together instead of spreading evenly.
 
 use super::axis::Axis;
-use super::figure::{Figure, Mark, Panel};
+use super::figure::{FEW_DOTS, Figure, Mark, Panel};
 use super::reduce::scattered;
 use super::{MarkedFrequency, Plot, Plotter, in_words};
 use crate::analysis::stats::Frequency;
 use crate::analysis::stats::spectrum::{Peak, Spectrum};
+use crate::answer::Lane;
+use crate::base::bits::heaps_of;
 use crate::base::error::{Remedy, Setting};
 use crate::base::wording::grouped;
 use crate::{Control, Result, Store};
@@ -21,12 +23,8 @@ impl Setting {
 
 /// The phase plot samples this many windows of heaps, evenly spaced on a logarithmic axis.
 const WINDOWS: u32 = 400;
-/// The most heaps in a window of the phase plot.
-const WINDOW_HEAPS: u64 = 1 << 16;
-/// From each it draws up to this many even terms and odd terms.
+/// From the first tile's length of each it draws up to this many even terms and odd terms.
 const DOTS_PER_WINDOW: [u64; 2] = [9, 4];
-/// Up to this many odd terms are drawn larger, so that they stand out.
-const FEW_DOTS: usize = 600;
 /// The phases may drift over a long range, so the histogram has only this many of its last terms.
 const COUNTED_TERMS: u64 = 20_000;
 const HISTOGRAM_BARS: usize = 100;
@@ -60,9 +58,8 @@ fn peak_sentence(peak: Option<&Peak>) -> String {
     )
 }
 
-pub fn spectrum(plotter: &Plotter) -> Result<Plot> {
-    let spectrum = Spectrum::of(plotter.store, &plotter.heaps)?;
-    let peak = spectrum.peak();
+pub fn spectrum(plotter: &Plotter, control: &Control) -> Result<Plot> {
+    let (spectrum, peak) = Spectrum::calmest(plotter.store, &plotter.heaps, control)?;
     let points = (0..)
         .zip(&spectrum.amplitudes)
         .map(|(cycles, &amplitude)| (f64::from(cycles) / spectrum.size, amplitude));
@@ -94,8 +91,7 @@ pub fn phase(plotter: &Plotter, control: &Control) -> Result<Plot> {
         let marked = MarkedFrequency { frequency: Some(frequency.as_float()), closed_form: None };
         return Ok(Plot { figure: plotter.labelled(figure, heaps), marked });
     }
-    let spectrum = Spectrum::of(store, heaps)?;
-    let peak = spectrum.peak();
+    let (spectrum, peak) = Spectrum::calmest(store, heaps, control)?;
     let search = format!(
         "The frequency is sought in {}. {}",
         in_words(&spectrum.heaps),
@@ -105,7 +101,8 @@ pub fn phase(plotter: &Plotter, control: &Control) -> Result<Plot> {
         let remedy = phrase(&Remedy::Give("a frequency", Setting::FREQUENCY, "1/5"));
         let title = "Cold heaps times a frequency, mod 1: none found";
         let caption = format!("{search} To see phases, {remedy}.");
-        let figure = Figure::new(title, caption, phase_panels(&TermSample::default(), |_| 0.0));
+        let figure =
+            Figure::new(title, caption, phase_panels(&TermSample::default(), heaps, |_| 0.0));
         return Ok(Plot {
             figure: plotter.labelled(figure, &spectrum.heaps),
             marked: MarkedFrequency::default(),
@@ -133,11 +130,15 @@ fn phases_at(
         "Above, the phases of terms that are sampled evenly along the axis; odd terms are sampled by themselves, so that they show however rare they are. Below, the distribution of the phases of the last {} terms.",
         grouped(sample.counted.len() as u64)
     );
-    let panels = phase_panels(&sample, |term| frequency.phase_of(term));
+    let panels = phase_panels(&sample, heaps, |term| frequency.phase_of(term));
     Ok(Figure::new(format!("Cold heaps times f = {label}, mod 1"), caption, panels))
 }
 
-fn phase_panels(sample: &TermSample, phase_of: impl Fn(u64) -> f64) -> Vec<Panel> {
+fn phase_panels(
+    sample: &TermSample,
+    heaps: &Range<u64>,
+    phase_of: impl Fn(u64) -> f64,
+) -> Vec<Panel> {
     let mut counts = [0.0; HISTOGRAM_BARS];
     for &term in &sample.counted {
         counts[(phase_of(term) * HISTOGRAM_BARS as f64) as usize] += 1.0;
@@ -149,12 +150,14 @@ fn phase_panels(sample: &TermSample, phase_of: impl Fn(u64) -> f64) -> Vec<Panel
     let dots =
         |parity: usize| sample.drawn[parity].iter().map(|&term| (term as f64, phase_of(term)));
 
-    let odd_mark = if sample.drawn[1].len() <= FEW_DOTS { Mark::Dots } else { Mark::Cloud };
+    let mark = |parity: usize| {
+        if sample.drawn[parity].len() <= FEW_DOTS { Mark::Dots } else { Mark::Cloud }
+    };
     let phases = Axis::linear("f·a(n) mod 1").including(&[0.0, 1.0]);
-    let above = Panel::new(Axis::log("heap a(n)").whole(), phases.clone());
+    let above = Panel::new(Axis::of_heaps(heaps), phases.clone());
     let below = Panel::new(phases, Axis::linear("density (1 is uniform)").including(&[0.0]));
     vec![
-        above.with("even terms", Mark::Cloud, dots(0)).with("odd terms", odd_mark, dots(1)),
+        above.with("even terms", mark(0), dots(0)).with("odd terms", mark(1), dots(1)),
         below.with("phases of the last terms", Mark::Bars, bars),
     ]
 }
@@ -171,17 +174,18 @@ impl TermSample {
             .chain([heaps.end])
             .collect();
         starts.dedup();
+        let solution = store.clone().into();
         let of_window = |ends: &[u64]| {
             control.require_running()?;
-            let terms = terms_among(store, ends[0]..ends[1].min(ends[0] + WINDOW_HEAPS))?;
-            Ok([0, 1].map(|parity| {
+            let mut drawn = [Vec::new(), Vec::new()];
+            for first in [ends[0], ends[0] + 1] {
+                let cold = Lane { solution: &solution, first: first as i64 }.class(0)?;
                 let terms: Vec<u64> =
-                    terms.iter().copied().filter(|term| term % 2 == parity as u64).collect();
-                Vec::from_iter(
-                    scattered(terms.len() as u64, DOTS_PER_WINDOW[parity])
-                        .map(|place| terms[place as usize]),
-                )
-            }))
+                    heaps_of(cold.into_iter(), first).take_while(|&term| term < ends[1]).collect();
+                let places = scattered(terms.len() as u64, DOTS_PER_WINDOW[first as usize % 2]);
+                drawn[first as usize % 2].extend(places.map(|place| terms[place as usize]));
+            }
+            Ok(drawn)
         };
         let windows: Vec<[Vec<u64>; 2]> = control
             .pool(crate::store::READER_BYTES)?
@@ -191,11 +195,9 @@ impl TermSample {
         Ok(Self {
             drawn: [0, 1]
                 .map(|parity| windows.iter().flat_map(|window| &window[parity]).copied().collect()),
-            counted: terms_among(store, first.max(last_uncounted + 1)..heaps.end)?,
+            counted: store
+                .cold_heaps(first.max(last_uncounted + 1)..heaps.end)?
+                .collect::<Result<_>>()?,
         })
     }
-}
-
-fn terms_among(store: &Store, heaps: Range<u64>) -> Result<Vec<u64>> {
-    store.cold_heaps(heaps)?.collect()
 }

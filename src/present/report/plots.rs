@@ -49,8 +49,8 @@ impl Gatherer<'_> {
         match kind {
             Digits => !self.recipe.request.bases.is_empty(),
             Nim | Values => self.recipe.request.track == Track::Nim,
-            Echo => self.store.manifest().format > 1,
-            Ratio | Count | Density | Odd | Gaps | Residues | Spectrum | Phase => true,
+            Share | Heaps => false,
+            Ratio | Count | Density | Odd | Gaps | Residues | Spectrum | Phase | Echo => true,
         }
     }
 

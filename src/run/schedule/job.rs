@@ -23,7 +23,7 @@ const QUIET_TILES: usize = 3;
 /// What the jobs of one track share.
 pub struct TrackWork {
     pub track: Track,
-    pub game: PreparedGame,
+    pub prepared: PreparedGame,
     /// The stored chunks, and those that are not stored yet.
     pub cache: Arc<Cache>,
     pub ledger: Arc<Ledger>,
@@ -51,18 +51,18 @@ impl TrackWork {
         seconds: f64,
     ) -> (Self, Plan) {
         let end = heaps.end;
-        let game = PreparedGame::new(store.game(), end, run.engine, run.control.memory / 2);
-        let plan = Plan::new(run, &game, track, heaps.clone(), began, seconds);
+        let prepared = PreparedGame::new(store.game(), end, run.engine, run.control.memory / 2);
+        let plan = Plan::new(run, &prepared, track, heaps.clone(), began, seconds);
         let cache =
             Cache::for_moves(store, track, heaps, plan.most_heaps_in_flight(), plan.cache_bytes);
         let ledger = Ledger::new(track).into();
         let will_be_read_back = Cache::is_outgrown(end, plan.cache_bytes);
         let packer =
-            Packer::new(store.game(), game.even_halves(), track, run.format, will_be_read_back);
+            Packer::new(store.game(), prepared.even_halves(), track, run.format, will_be_read_back);
         (
             Self {
                 track,
-                game,
+                prepared,
                 cache,
                 ledger,
                 packer,
@@ -139,14 +139,14 @@ impl Job {
     /// Takes the marks of the members under `heap`, ahead of time.
     pub fn mark(&mut self, work: &TrackWork, quiet: Option<usize>, heap: u64) -> Result<()> {
         let mut sieve = self.take_sieve(work, quiet)?;
-        sieve.mark_from_under(&work.game, &self.reader, heap)?;
+        sieve.mark_from_under(&work.prepared, &self.reader, heap)?;
         self.stage = Stage::Marking(sieve);
         Ok(())
     }
 
     /// Solves the class in hand, which every earlier chunk has solved, and gives its exact draft.
     pub fn solve(&mut self, work: &TrackWork, quiet: Option<usize>) -> Result<Arc<Draft>> {
-        let draft = Arc::new(self.take_sieve(work, quiet)?.solve(&work.game, &self.reader)?);
+        let draft = Arc::new(self.take_sieve(work, quiet)?.solve(&work.prepared, &self.reader)?);
         self.finish_class(work, &draft);
         Ok(draft)
     }
@@ -162,7 +162,7 @@ impl Job {
     ) -> Result<Arc<Draft>> {
         let guess = Guess::new(
             *self.take_sieve(work, quiet)?,
-            &work.game,
+            &work.prepared,
             &self.reader,
             solved_under,
             drafts,
@@ -179,8 +179,11 @@ impl Job {
         updates: Vec<Arc<Draft>>,
     ) -> Result<(Arc<Draft>, f64)> {
         let Stage::Guessed(guess) = &mut self.stage else { unreachable!("only a guess is mended") };
-        let share =
-            if updates.is_empty() { 0.0 } else { guess.mend(&work.game, &self.reader, updates)? };
+        let share = if updates.is_empty() {
+            0.0
+        } else {
+            guess.mend(&work.prepared, &self.reader, updates)?
+        };
         Ok((guess.draft().clone(), share))
     }
 

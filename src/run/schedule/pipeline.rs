@@ -63,7 +63,7 @@ pub fn run(
                 return Err(error);
             }
             // Without a failure, only a thread's panic cancels the work. The scope passes that on.
-            if shared.queue.is_empty() || work.game.is_cancelled() {
+            if shared.queue.is_empty() || work.prepared.is_cancelled() {
                 return Ok(());
             }
             let record = shared.queue.take_record();
@@ -85,7 +85,7 @@ impl Drop for EndAllOnDrop<'_> {
     fn drop(&mut self) {
         // Under the lock, no thread is between looking for a task and waiting for one.
         let _shared = self.0.shared.lock();
-        self.0.work.game.cancel();
+        self.0.work.prepared.cancel();
         self.0.has_task.notify_all();
     }
 }
@@ -99,7 +99,7 @@ impl Pipeline<'_> {
     fn do_tasks(&self) {
         let _end_all = EndAllOnDrop(self);
         let mut shared = self.lock();
-        while !self.work.game.is_cancelled() {
+        while !self.work.prepared.is_cancelled() {
             let Some(assignment) = shared.queue.assign() else {
                 shared.idle += 1;
                 shared = self.has_task.wait(shared).expect("no thread panics");

@@ -1,6 +1,6 @@
 //! What the questions about cold heaps and about nim-values have in common.
 //!
-//! A question about one heap goes through `point.rs`. One about a range reads a chunk at a time with a
+//! A question about one heap goes through `read/point.rs`. One about a range reads a chunk at a time with a
 //! [`Reader`], so that it needs little memory and pushes out none of the chunks that those keep.
 //!
 //! Invariant: chunks are whole tiles and may go past the bound, but no answer does. Every public

@@ -1,8 +1,14 @@
-//! The questions that a [`Store`](super::Store) answers, a file for each kind. `common.rs` has what they share.
+//! The questions that a [`Store`](super::Store) answers.
+//!
+//! | file | job |
+//! |---|---|
+//! | `cold.rs`, `nim.rs` | outcomes, counts and terms; nim-values |
+//! | `lookup.rs` | many questions at once |
+//! | `overview.rs`, `winning_move.rs` | a store at a glance; a move in a sum of heaps |
+//! | `common.rs` | what they share: the bounds, and the way to a chunk |
 
 pub mod cold;
 pub mod common;
-pub mod echo_distances;
 pub mod lookup;
 pub mod nim;
 pub mod overview;

@@ -23,9 +23,45 @@ const KEPT_CHUNKS: usize = 16;
 /// The most that they take when all their planes are decoded. The newest is kept whatever its size.
 const KEPT_BYTES: usize = super::recent::RECENT_BYTES as usize;
 
-/// The kept chunks of one track, the last used first.
-#[derive(Default)]
-pub struct ChunkCache(Mutex<VecDeque<Arc<CachedChunk>>>);
+/// What is kept of one track.
+pub struct ChunkCache {
+    /// The last used first.
+    kept: Mutex<VecDeque<Arc<CachedChunk>>>,
+    most_chunks: usize,
+    most_bytes: usize,
+    /// What the threads of a pass share, if this serves one of them.
+    pass: Option<Arc<Cache>>,
+}
+
+impl Default for ChunkCache {
+    fn default() -> Self {
+        Self {
+            kept: Mutex::default(),
+            most_chunks: KEPT_CHUNKS,
+            most_bytes: KEPT_BYTES,
+            pass: None,
+        }
+    }
+}
+
+impl Store {
+    /// The same store for one thread of a `pass`. It keeps chunks of its own: for each track, up to so many
+    /// and so many bytes.
+    pub(crate) fn for_thread(
+        &self,
+        pass: &Arc<Cache>,
+        most_chunks: usize,
+        most_bytes: usize,
+    ) -> Self {
+        let cache = |_| ChunkCache {
+            kept: Mutex::default(),
+            most_chunks,
+            most_bytes,
+            pass: Some(pass.clone()),
+        };
+        Self { caches: Arc::new(Track::BOTH.map(cache)), ..self.clone() }
+    }
+}
 
 pub struct CachedChunk {
     chunk: Chunk,
@@ -42,7 +78,7 @@ pub struct CachedChunk {
 
 impl ChunkCache {
     fn kept(&self) -> MutexGuard<'_, VecDeque<Arc<CachedChunk>>> {
-        self.0.lock().expect("no thread panics")
+        self.kept.lock().expect("no thread panics")
     }
 
     /// The kept chunk that is `wanted`, if there is one.
@@ -63,7 +99,7 @@ impl ChunkCache {
             counts_before: chunks.entry_before(number)?.tally.counts,
             counts_after: entry.tally.counts,
             planes: chunk.record.lines.iter().map(|_| OnceLock::new()).collect(),
-            cache: Cache::for_pass(store, 0, 0),
+            cache: self.pass.clone().unwrap_or_else(|| Cache::for_pass(store, 0, 0)),
             decoded_bytes: chunk.record.decoded_bytes(),
             chunk,
         });
@@ -72,8 +108,10 @@ impl ChunkCache {
         // Another thread may have loaded it meanwhile.
         kept.retain(|other| other.heaps() != loaded.heaps());
         kept.push_front(loaded.clone());
-        kept.truncate(KEPT_CHUNKS);
-        while kept.len() > 1 && kept.iter().map(|it| it.decoded_bytes).sum::<usize>() > KEPT_BYTES {
+        kept.truncate(self.most_chunks);
+        while kept.len() > 1
+            && kept.iter().map(|it| it.decoded_bytes).sum::<usize>() > self.most_bytes
+        {
             kept.pop_back();
         }
         Ok(loaded)
@@ -93,7 +131,12 @@ impl CachedChunk {
         Ok(self.planes[line].get_or_init(|| plane))
     }
 
-    fn plane(&self, class: u32, parity: usize) -> Result<Arc<Plane>> {
+    /// The classes that have members here, ascending.
+    pub fn classes(&self) -> Vec<u32> {
+        self.chunk.classes()
+    }
+
+    pub fn plane(&self, class: u32, parity: usize) -> Result<Arc<Plane>> {
         match self.chunk.record.line_of(class, parity) {
             Some(line) => self.plane_of_line(line).cloned(),
             None => Ok(Plane::empty(self.chunk.record.slots()).into()),

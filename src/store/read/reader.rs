@@ -7,7 +7,7 @@
 //! 3. in the [`Cache`] that it shares with other threads;
 //! 4. in the store.
 //!
-//! A plane of echoes is not decoded whole. `echo/decode.rs` works out just the slots that are asked for.
+//! A plane of echoes is not decoded whole. `codec/echo/decode.rs` works out just the slots that are asked for.
 
 use super::chunk::Chunk;
 use super::stored_plane::{Echoes, PlaneKey, StoredPlane};

@@ -19,7 +19,7 @@ impl Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder(path) => path.display().fmt(f),
-            Self::Memory => f.write_str("the table in memory"),
+            Self::Memory => f.write_str("the store in memory"),
         }
     }
 }

@@ -3,6 +3,13 @@
 //!
 //! A change is seen at once, but survives a crash only after a sync: of the file for its bytes, and of
 //! the names for its creation, renaming or removal.
+//!
+//! | file | job |
+//! |---|---|
+//! | `folder.rs`, with `open_files.rs` and `map.rs` | a volume on disk |
+//! | `memory.rs`, `fragile.rs` | one in memory; one that tests can fail and crash |
+//! | `lock.rs`, `progress_file.rs` | keep a second writer out; tell readers how far the writer is |
+//! | `location.rs` | where a store is, for messages |
 
 pub mod folder;
 #[cfg(test)]

@@ -87,6 +87,7 @@ impl Evaluator {
             Syntax::Phi => Err(not_rational("phi", place)),
             Syntax::Call { function, .. } => Err(not_rational(function.name(), place)),
             Syntax::Binomial(_) => Err(not_rational("a binomial coefficient", place)),
+            Syntax::Applied { .. } => unreachable!("only a condition has such words"),
             Syntax::Bracketed(inner) => self.value(inner),
             Syntax::Sum(summands) => self.sum(summands),
             Syntax::Product(factors) => self.product(factors),

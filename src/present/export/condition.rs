@@ -1,0 +1,121 @@
+//! The heaps that meet a condition, as an export. They are numbered from 1, heap 0 included if it is one.
+
+use super::draft::{OeisDraft, game_in_words};
+use super::{Export, ExportFormat, ExportSummary};
+use crate::analysis::conditions::{Condition, CountRequest};
+use crate::answer::sequences::first_values;
+use crate::answer::{Need, SEARCH_LIMIT};
+use crate::base::error::{Remedy, Setting};
+use crate::{Control, Result, Solution, Solver};
+use std::ops::Range;
+
+pub struct ConditionExport {
+    pub condition: Condition,
+    pub format: ExportFormat,
+    /// The heaps to look in.
+    pub heaps: Range<u64>,
+    /// How many of them are wanted, if not all.
+    pub entries: Option<u64>,
+    /// Whether the first index must be true even if the format does not show it. That takes a pass over
+    /// the heaps before the range.
+    pub shows_index: bool,
+}
+
+impl ConditionExport {
+    /// It counts the entries now, and finds them again under the control `writing` as they are written.
+    pub fn select(
+        self,
+        solver: &Solver,
+        control: &Control,
+        writing: Control,
+    ) -> Result<Export<'static>> {
+        let (solution, heaps, count) = match self.entries {
+            Some(entries) => self.search(entries, solver, control)?,
+            None => {
+                let solution = self.condition.reach().solution(solver, &self.heaps, control)?;
+                let count = self.count(&solution, self.heaps.clone(), control)?;
+                (solution, self.heaps.clone(), count)
+            }
+        };
+        let shows_index = self.shows_index
+            || matches!(self.format, ExportFormat::Bfile | ExportFormat::Csv | ExportFormat::Oeis);
+        let skipped = if shows_index && heaps.start > 0 {
+            self.count(&solution, 0..heaps.start, control)?
+        } else {
+            0
+        };
+        let Self { condition, format, .. } = self;
+        let mut warnings = solution.game().warnings(condition.reach().last_read(&heaps));
+        warnings.extend(condition.reach().warnings(&heaps));
+        let name = format!(
+            "Heaps h with {condition} in {}{}.",
+            game_in_words(solution.game()),
+            solution.play().suffix()
+        );
+        Ok(Export {
+            summary: ExportSummary { first_index: 1 + skipped, count, warnings },
+            unfound_record: None,
+            format,
+            value_bytes: 8,
+            draft: OeisDraft {
+                name,
+                searched: Some(heaps.end.saturating_sub(1)),
+                telling_values: u64::MAX,
+            },
+            heaps,
+            values: Box::new(move |heaps| condition.heaps_among(&solution, &heaps, &writing)),
+        })
+    }
+
+    fn count(&self, solution: &Solution, heaps: Range<u64>, control: &Control) -> Result<u64> {
+        let request = CountRequest::new(self.condition.clone(), heaps.clone());
+        Ok(request.tallies(solution, &heaps, control)?[0].count)
+    }
+
+    /// Results that hold the `entries`, and the heaps up to the last of them.
+    fn search(
+        &self,
+        entries: u64,
+        solver: &Solver,
+        control: &Control,
+    ) -> Result<(Solution, Range<u64>, u64)> {
+        let (reach, from) = (self.condition.reach(), self.heaps.start);
+        // The heaps under `end` have been tried, and so many were found, of which the last ends there.
+        let searched = std::cell::Cell::new((from, 0));
+        let sought = format!("{entries} heaps that meet the condition");
+        let is_enough = |solution: &Solution, bound: u64| {
+            let (start, mut found) = searched.get();
+            let limit = if solution.store().is_some() {
+                self.heaps.end
+            } else {
+                self.heaps.end.min(from.saturating_add(SEARCH_LIMIT))
+            };
+            let mut end = (bound + 1).saturating_sub(reach.ahead()).min(limit).max(start);
+            for batch in first_values(
+                self.condition.heaps_among(solution, &(start..end), control)?,
+                entries - found,
+            ) {
+                let batch = batch?;
+                found += batch.len() as u64;
+                end = batch.last().filter(|_| found == entries).map_or(end, |last| last + 1);
+            }
+            searched.set((if entries == 0 { from } else { end }, found));
+            if found < entries && end == limit {
+                let short =
+                    Need::Until { sought: &sought, first_heap: from, is_enough: &|_, _| Ok(false) }
+                        .unmet(None, end - 1);
+                return Err(short
+                    .advise(Remedy::Raise(Setting::BOUND))
+                    .advise(Remedy::Lower(Setting::TERMS)));
+            }
+            Ok(found == entries && from.saturating_add(reach.ahead()) <= bound)
+        };
+        let need = Need::Until {
+            sought: &sought,
+            first_heap: from.saturating_add(reach.ahead()),
+            is_enough: &is_enough,
+        };
+        let solution = solver.solve_and_keep(reach.track(), need, control)?;
+        Ok((solution, from..searched.get().0, entries))
+    }
+}

@@ -1,0 +1,147 @@
+//! The plots of a share against the heap: of terms among heaps, of odd terms among terms, and of the heaps that
+//! meet a condition.
+
+use super::axis::Axis;
+use super::curves::panel_by_heap;
+use super::figure::{Figure, Mark, Point};
+use super::in_words;
+use crate::Game;
+use crate::analysis::conditions::{Condition, Count, CountRequest};
+use crate::analysis::stats::{Bin, RowStarts, Zoom};
+use crate::base::wording::{excerpt, grouped, percent};
+use std::ops::Range;
+
+/// What was counted in a bin: a `part` of a `whole`.
+struct Counted {
+    heaps: Range<u64>,
+    part: u64,
+    whole: u64,
+}
+
+/// What a share is of.
+struct Subject<'a> {
+    game: &'a str,
+    title: String,
+    /// A sentence without its stop.
+    meaning: String,
+    y: Axis,
+    /// The value on that axis of a share of 1.
+    full: f64,
+}
+
+pub fn density(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
+    let counted = |bin: &Bin| Counted {
+        heaps: bin.heaps.clone(),
+        part: bin.terms,
+        whole: bin.heaps.end - bin.heaps.start,
+    };
+    let subject = Subject {
+        game: game.name(),
+        title: "The density of the cold heaps".into(),
+        meaning: "The share of the heaps that are cold".into(),
+        y: Axis::zoomed("terms per heap", heaps),
+        full: 1.0,
+    };
+    subject.figure(heaps, bins.iter().map(counted).collect())
+}
+
+pub fn odd(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
+    let counted =
+        |bin: &Bin| Counted { heaps: bin.heaps.clone(), part: bin.odd_terms, whole: bin.terms };
+    let subject = Subject {
+        game: game.name(),
+        title: "The share of odd terms".into(),
+        meaning: "The share of the terms that are odd".into(),
+        y: Axis::zoomed("share of the terms that are odd", heaps).percent(),
+        full: 100.0,
+    };
+    subject.figure(heaps, bins.iter().map(counted).collect())
+}
+
+/// The count that [`share`] draws.
+pub fn share_request(
+    condition: Condition,
+    among: Option<Condition>,
+    heaps: Range<u64>,
+) -> CountRequest {
+    let starts = RowStarts(Zoom(&heaps).bins().into_iter().map(|bin| bin.end).collect());
+    among
+        .into_iter()
+        .fold(CountRequest::new(condition, heaps), CountRequest::among)
+        .with_rows(starts)
+}
+
+/// The whole figure, with its subject and warnings.
+pub fn share(count: &Count) -> Figure {
+    let heaps = count.from..count.bound + 1;
+    let among = |shown: fn(&str) -> String| {
+        count
+            .among
+            .as_deref()
+            .map_or(String::new(), |among| format!(", among those with {}", shown(among)))
+    };
+    let subject = Subject {
+        game: &count.game,
+        title: format!("Heaps with {}{}", excerpt(&count.condition), among(excerpt)),
+        meaning: format!("The share of the heaps with {}{}", count.condition, among(str::to_owned)),
+        y: Axis::zoomed("share", &heaps).percent(),
+        full: 100.0,
+    };
+    let bins = count.rows.iter().map(|row| Counted {
+        heaps: row.from..row.to + 1,
+        part: row.tally.count,
+        whole: row.tally.heaps,
+    });
+    let name = count.name.as_ref().unwrap_or(&count.game);
+    subject.figure(&heaps, bins.collect()).about(name, &in_words(&heaps), count.warnings.clone())
+}
+
+impl Subject<'_> {
+    fn figure(self, heaps: &Range<u64>, bins: Vec<Counted>) -> Figure {
+        let zoom = Zoom(heaps);
+        let point = |heap: f64, [part, whole]: [u64; 2]| {
+            (whole > 0).then(|| (heap, self.full * part as f64 / whole as f64))
+        };
+        let plus = |[part, whole]: [u64; 2], bin: &Counted| [part + bin.part, whole + bin.whole];
+        let stretches = zoom.stretches(&bins, |bin| &bin.heaps);
+        let local = stretches.iter().filter_map(|bins| {
+            let middle = (bins[0].heaps.start + bins[bins.len() - 1].heaps.end - 1) as f64 / 2.0;
+            point(middle, bins.iter().fold([0, 0], plus))
+        });
+        let local: Vec<Point> = local.collect();
+        let mut total = [0, 0];
+        let cumulative = bins.iter().filter_map(|bin| {
+            total = plus(total, bin);
+            point((bin.heaps.end - 1) as f64, total)
+        });
+
+        // A logarithmic axis has no place for 0, and a line would pass over it as if it were not there.
+        let has_holes = !zoom.is_close() && local.iter().any(|&(_, share)| share == 0.0);
+        let y = if zoom.is_close() { self.y.including(&[0.0]) } else { self.y };
+        let panel = panel_by_heap(self.game, heaps, y)
+            .with("local", if has_holes { Mark::Bars } else { Mark::Line }, local)
+            .with("cumulative", Mark::Line, cumulative);
+
+        let [part, whole] = total;
+        let in_all = crate::analysis::stats::share(part, whole)
+            .map_or(String::new(), |share| format!(", or {}", percent(share)));
+        let length = match stretches
+            .first()
+            .map_or(0, |bins| bins[bins.len() - 1].heaps.end - bins[0].heaps.start)
+        {
+            length if !zoom.is_close() => {
+                format!("stretches of about 2% of the heap, and at least {length} heaps")
+            }
+            0 | 1 => "single heaps".into(),
+            length => format!("stretches of {} heaps", grouped(length)),
+        };
+        let holes = if has_holes { " A stretch without any has no bar." } else { "" };
+        let caption = format!(
+            "{}: {} of {}{in_all}. The cumulative share counts from the start of the range, and the local one is of {length}.{holes}",
+            self.meaning,
+            grouped(part),
+            grouped(whole)
+        );
+        Figure::new(self.title, caption, vec![panel])
+    }
+}
