@@ -87,7 +87,13 @@ fn each_folder_imports_only_from_lower_layers() {
     let page =
         read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/architecture.md")).unwrap();
     let mut layers = HashMap::new();
-    for cells in page.lines().map(|line| Vec::from_iter(line.split('|').map(str::trim))) {
+    for cells in page
+        .split("\n## ")
+        .find(|part| part.starts_with("The source"))
+        .unwrap()
+        .lines()
+        .map(|line| Vec::from_iter(line.split('|').map(str::trim)))
+    {
         if let Some(layer) = cells.get(1).and_then(|cell| cell.parse::<u8>().ok()) {
             let names = cells[2].split('`').skip(1).step_by(2);
             layers.extend(names.map(|name| (name.split(['/', '.']).next().unwrap(), layer)));

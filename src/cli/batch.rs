@@ -30,6 +30,10 @@ struct Failure<'a> {
 }
 
 pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u8> {
+    if arguments.is_to_max() && arguments.time_limit.is_none() {
+        return Err(Error::invalid("with --to max the first game would never end")
+            .advise("give a --time-limit for them to share"));
+    }
     let began = Instant::now();
     let stores = arguments.dir.as_deref().unwrap_or(Path::new(""));
     let mut batch = Batch::read(file, stores, arguments.shard.unwrap_or(Shard::WHOLE))?;

@@ -181,7 +181,10 @@ fn explaining_play(mut error: clap::Error) -> clap::Error {
 
 fn dispatch(command: Command, common: &Common) -> Result<u8> {
     match command {
-        Command::Run(arguments) => arguments.run(common),
+        Command::Run(arguments) => match &arguments.games {
+            Some(file) => batch::run(file, &arguments, common),
+            None => arguments.run(common),
+        },
         Command::Info(arguments) => arguments.run(common),
         Command::Compare(arguments) => arguments.run(common),
         Command::Query(arguments) => arguments.run(common),

@@ -9,7 +9,7 @@ use super::{Common, advice, exit};
 use crate::base::wording::{self, bytes};
 use crate::input::number;
 use crate::present::store::game_lines;
-use crate::{Ending, Error, Estimate, Game, MAX_BOUND, Progress, Result, Run, Shard, Store};
+use crate::{Ending, Estimate, Game, MAX_BOUND, Progress, Result, Run, Shard, Store};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -45,7 +45,7 @@ pub struct Arguments {
     force: bool,
     /// Share the time among the games in this file: one a line, as in `pell = rec:2,1:1,2`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "name", "store", "dry_run"])]
-    games: Option<PathBuf>,
+    pub games: Option<PathBuf>,
     /// The folder for the stores of --games [default: the current one]
     #[arg(long, value_name = "DIR", requires = "games")]
     pub dir: Option<PathBuf>,
@@ -72,13 +72,6 @@ fn goal(text: &str) -> Result<Goal> {
 
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
-        if let Some(file) = &self.games {
-            if self.is_to_max() && self.time_limit.is_none() {
-                return Err(Error::invalid("with --to max the first game would never end")
-                    .advise("give a --time-limit for them to share"));
-            }
-            return super::batch::run(file, &self, common);
-        }
         let stop = Stop::on_signals()?;
         let (game, folder) = self.source.game_and_folder()?;
         let run = self.configured(&game, common, &stop);

@@ -9,7 +9,7 @@ use crate::analysis::stats::{
 use crate::base::work::ShardFiles;
 use crate::input::number;
 use crate::present::statistics::{headlines, overall_tables, tables_by_row, write_csv};
-use crate::{Error, Result, Shard};
+use crate::{Error, Result};
 use std::str::FromStr;
 
 pub const ROWS_HELP: &str = "Add a row for each interval: decade, powers:B, step:N (from each multiple of N), moves (from each move) or teeth (those of the sawtooth of a(n)/n)";

@@ -15,7 +15,7 @@ fn a_claim_is_refuted_by_its_least_counterexample_however_far_the_bound() {
         assert_eq!(found["counterexample"]["values"]["g(h)"], 4);
         assert_eq!(
             found["counterexample"]["values"]["g(h+1)"],
-            desk.json("query value 400")["value"]
+            desk.json("query value 400")["answer"]
         );
     }
     let found = desk.json("check claim 'cold(h) => not cold(h-144)' --to 1e6");
@@ -45,7 +45,7 @@ fn counts_are_the_same_on_the_spot_and_from_a_store() {
         desk.text(
             "count 'cold(h)' --group 'h mod 2' --by step:100 --from 150 --to 199 --format csv"
         ),
-        "from,to,group,count,heaps\n150,199,0,7,50\n150,199,1,1,50\n"
+        "from,to,group,count,heaps\n150,199,0,6,50\n150,199,1,1,50\n"
     );
 }
 

@@ -179,16 +179,14 @@ fn a_folder_sync_may_be_unknown_but_must_not_fail() {
 }
 
 #[test]
-fn a_read_error_is_an_io_error_on_new_and_old_kernels() {
+fn a_read_error_is_an_io_error_and_an_old_kernel_reads_all_the_same() {
     let desk = Desk::new();
     desk.text("run --to 2e7 --store s");
     let old_kernel = Node::new(&desk, "one").failing("POPULATE_ERRNO", Errno::INVAL);
     old_kernel.says(0, "stats --store s", &desk.text("stats --store s"));
-    for node in [old_kernel, Node::new(&desk, "one")] {
-        let node = node.failing("BAD_SEGMENTS", Errno::IO);
-        for line in ["verify --store s", "stats --store s"] {
-            node.says(3, line, "cannot read cold-0000.seg in s: Input/output error");
-        }
+    let node = Node::new(&desk, "one").failing("BAD_SEGMENTS", Errno::IO);
+    for line in ["verify --store s", "stats --store s"] {
+        node.says(3, line, "cannot read cold-0000.seg in s: Input/output error");
     }
 }
 

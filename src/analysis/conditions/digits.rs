@@ -4,7 +4,7 @@
 //! answer is the sum of the answers for the two: in base 10, 52,341 is 50,000 plus 2,341, and its digits
 //! add up to 5 plus 10. The low parts are in a table, and nearby numbers share their high part.
 
-use super::evaluate::Number;
+use super::number::Number;
 
 /// The table has at most this many entries.
 const MOST_LOW_PARTS: i64 = 1 << 15;

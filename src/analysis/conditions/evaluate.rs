@@ -6,6 +6,7 @@
 //!
 //! Arithmetic is in the shortest of three types that [`Whole::width`] shows to hold every step.
 
+use super::number::Number;
 use super::tree::{Operation, Reading, Test, Whole};
 use crate::answer::{Lane, Slot};
 use crate::base::bits::simd::vectorized;
@@ -13,35 +14,9 @@ use crate::base::bits::{TILE_HEAPS, count_ones, fill};
 use crate::input::formula::Relation;
 use crate::{Error, Result, Solution};
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Euclid, Signed, ToPrimitive};
 
 /// Long integers are worked on for this many heaps at a time, which bounds their memory.
 const LONG_BATCH: usize = 256;
-
-/// A type to do arithmetic in.
-pub trait Number: Integer + Signed + Euclid + ToPrimitive + Clone + From<i64> {
-    /// The type must have been chosen to hold `constant`.
-    fn of(constant: &BigInt) -> Self;
-}
-
-impl Number for i64 {
-    fn of(constant: &BigInt) -> Self {
-        constant.try_into().expect("it fits")
-    }
-}
-
-impl Number for i128 {
-    fn of(constant: &BigInt) -> Self {
-        constant.try_into().expect("it fits")
-    }
-}
-
-impl Number for BigInt {
-    fn of(constant: &BigInt) -> Self {
-        constant.clone()
-    }
-}
 
 /// Some of the heaps `first`, `first + 2`, and so on.
 #[derive(Clone, Copy)]

@@ -20,7 +20,7 @@
 // | `condition.rs` | the public types, which keep their text |
 // | `read.rs`, `mistake.rs` | from the text to a tree; the messages for a text that is none |
 // | `tree.rs`, `simplify.rs` | what is asked of a heap; the quickest form of each part |
-// | `evaluate.rs`, `digits.rs`, `phase.rs` | work a tree out for half of a tile at a time |
+// | `evaluate.rs`, `number.rs`, `digits.rs`, `phase.rs` | work a tree out for half of a tile at a time |
 // | `reach.rs` | how far a tree reads, and so which heaps are tried and must be solved |
 // | `scan.rs` | the parallel pass, which gives a bit for each heap |
 // | `count.rs`, `groups.rs`, `shards.rs` | counts by row and by group, in one go or in shards |
@@ -32,6 +32,7 @@ mod digits;
 mod evaluate;
 mod groups;
 mod mistake;
+mod number;
 mod phase;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod plain;

@@ -1,5 +1,6 @@
 //! Ways to cut a range of heaps into rows.
 
+use super::RowStarts;
 use super::teeth::Teeth;
 use crate::base::error::{Remedy, Setting};
 use crate::input::number;
@@ -34,10 +35,6 @@ pub enum RowsBy {
     /// Each row starts at a multiple of this, which is at least 1. There may be at most 100,000.
     Step(u64),
 }
-
-/// The heaps at which rows start, ascending, but for heap 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RowStarts(pub Vec<u64>);
 
 impl RowsBy {
     /// A row for each power of 10.
@@ -102,38 +99,6 @@ impl RowsBy {
                 Ok(RowStarts(moves))
             }
         }
-    }
-}
-
-impl RowStarts {
-    pub fn decades() -> Self {
-        Self::after_powers(10)
-    }
-
-    fn after_powers(base: u64) -> Self {
-        assert!(base >= 2, "the powers of {base} do not grow");
-        Self((1..).map_while(|power| base.checked_pow(power)?.checked_add(1)).collect())
-    }
-
-    /// Those of the Fibonacci game.
-    pub fn teeth() -> Self {
-        let fibonacci_numbers = Game::fibonacci().moves(0..u64::MAX);
-        Self(fibonacci_numbers.into_iter().filter(|number| number % 2 == 0).collect())
-    }
-
-    /// The rows of `heaps`, of which the first and the last may be cut short.
-    pub fn intervals(&self, heaps: &Range<u64>) -> Vec<Range<u64>> {
-        let inner =
-            self.0.iter().copied().filter(|&start| heaps.start < start && start < heaps.end);
-        let cuts: Vec<u64> = [heaps.start].into_iter().chain(inner).chain([heaps.end]).collect();
-        cuts.array_windows().map(|&[start, end]| start..end).collect()
-    }
-
-    /// Whether an interval is a whole row, not one that the range cut short.
-    pub fn is_whole(&self, interval: &Range<u64>) -> bool {
-        [interval.start, interval.end]
-            .iter()
-            .all(|heap| *heap == 0 || self.0.binary_search(heap).is_ok())
     }
 }
 

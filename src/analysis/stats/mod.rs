@@ -36,10 +36,12 @@ mod profile;
 mod request;
 mod residues;
 mod results;
+mod row_starts;
 mod shards;
 pub(crate) mod spectrum;
 mod summary;
 pub(crate) mod teeth;
+mod term_counts;
 #[cfg(test)]
 mod tests;
 mod trends;
@@ -54,10 +56,9 @@ pub use results::{
 pub use summary::statistics;
 pub use trends::{Burst, PowerLaw};
 
-pub(crate) use compare::{StoreSummary, TermCounts};
+pub(crate) use compare::StoreSummary;
 pub(crate) use digits::{MAX_BASE, validate_bases};
 pub(crate) use frequency::Frequency;
-pub(crate) use intervals::RowStarts;
 pub(crate) use measure::share;
 pub(crate) use measure::{Measurements, measure, measure_with_residues};
 pub(crate) use nim_residues::residues_by_nim_value;
@@ -65,7 +66,9 @@ pub(crate) use piece::Piece;
 pub(crate) use profile::{Bin, Term, bin_end};
 pub(crate) use residues::count as count_residues;
 pub(crate) use residues::{Residues, default_moduli, residues, validate_moduli};
+pub(crate) use row_starts::RowStarts;
 pub(crate) use shards::{ShardInput, StatsTask};
 pub(crate) use summary::Summary;
+pub(crate) use term_counts::TermCounts;
 pub(crate) use trends::nim_growth;
 pub(crate) use zoom::Zoom;

@@ -1,5 +1,6 @@
 //! What is read off finished measurements: bursts of odd terms, and growth exponents.
 
+use super::term_counts::{Sample, TermCounts};
 use super::{Bin, Measurements};
 use serde::Serialize;
 
@@ -69,13 +70,6 @@ impl PowerLaw {
     }
 }
 
-/// The value `y` that a growing quantity has at a heap.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub heap: u64,
-    pub y: u64,
-}
-
 /// Fits a straight line to log y against log heap, by least squares. The samples under the square
 /// root of `end` are left out, since small heaps seldom follow the law.
 fn fit(samples: impl Iterator<Item = Sample>, end: u64, method: &'static str) -> Option<PowerLaw> {
@@ -109,13 +103,15 @@ pub fn term_growth(measured: &Measurements) -> Option<PowerLaw> {
     let bins = measured.bins();
     let samples =
         bins.iter().map(|bin| Sample { heap: bin.heaps.end - 1, y: bin.before + bin.terms });
-    count_growth(&Vec::from_iter(samples))
+    TermCounts(samples.collect()).growth()
 }
 
-/// The growth of the terms, from the number of terms up to each of some ascending heaps.
-pub fn count_growth(counts: &[Sample]) -> Option<PowerLaw> {
-    let method = "least squares of log count on log heap, 128 points to each doubling";
-    fit(counts.iter().copied(), counts.last()?.heap + 1, method)
+impl TermCounts {
+    /// How the number of terms grows.
+    pub fn growth(&self) -> Option<PowerLaw> {
+        let method = "least squares of log count on log heap, 128 points to each doubling";
+        fit(self.0.iter().copied(), self.0.last()?.heap + 1, method)
+    }
 }
 
 /// How the largest nim-value grows, which can be told only if the measurements start at heap 0.

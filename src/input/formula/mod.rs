@@ -9,7 +9,7 @@
 //! | a whole number | `2^30-1` | `input/number/integer.rs` |
 //! | moves, or a quadratic irrational | `floor(n*sqrt(2))` | `game/exact/` |
 //! | a rational function | `2z/(1-z)^2` | `analysis/claims/series/evaluate.rs` |
-//! | a condition on a heap, with the `words` of its own | `cold(h) => gap > 3` | `analysis/conditions/read.rs` |
+//! | a condition on a heap, with a `vocabulary` of its own | `cold(h) => gap > 3` | `analysis/conditions/read.rs` |
 //!
 //! An evaluator may recurse freely. A sum or a product of any length is one node, so a tree is only
 //! a few levels deep for each of the [`MAX_NESTING`] brackets that may be open.
@@ -21,13 +21,13 @@ mod tests;
 mod text;
 mod token;
 mod tree;
-mod words;
+mod vocabulary;
 
 pub use pasted::unwrapped;
 pub use text::{Character, characters};
 pub use token::{MINUS_SIGNS, words};
 pub use tree::{Expression, Factor, Function, Operator, Summand, Syntax};
-pub use words::{NAMES as CONDITION_NAMES, Relation, Word};
+pub use vocabulary::{NAMES as CONDITION_NAMES, Relation, Word};
 
 /// The most bytes of text.
 pub const MAX_LENGTH: usize = 1_000_000;

@@ -5,7 +5,7 @@
 //! which has many words, letters in a row are one word.
 
 use super::text::{Character, starts_with, unspaced};
-use super::words::{NAMES, SIGNS};
+use super::vocabulary::{NAMES, SIGNS};
 use super::{Fault, Function, Operator, Word};
 
 /// What keyboards and typesetters use for a minus.

@@ -36,7 +36,7 @@ pub fn echo(store: &Store, heaps: &Range<u64>, control: &Control) -> Result<Figu
     };
     let distances = copies.iter().map(|echo| (echo.heap as f64, echo.distance as f64));
     let below = Panel::new(x, Axis::log("distance").whole()).with(
-        "distance of a near or exact copy",
+        "distance to the earlier stretch",
         Mark::Cloud,
         distances,
     );
@@ -53,7 +53,10 @@ fn caption(echoes: &[Echo], mut copies: Vec<&Echo>) -> String {
         percent(NEAR_COPY).replace(".0", "")
     );
     if copies.is_empty() {
-        return format!("{method} None of the {} samples is such a copy.", echoes.len());
+        return format!(
+            "{method} There are no echoes: none of the {} samples is such a copy.",
+            echoes.len()
+        );
     }
     let exact = copies.iter().filter(|echo| echo.agreement == 1.0).count();
     copies.sort_by_key(|echo| (echo.distance, echo.long_move));

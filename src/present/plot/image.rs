@@ -2,15 +2,12 @@
 
 use super::canvas::{FONT_FAMILY, UNITS_PER_PIXEL};
 use super::figure::{Figure, FigureBody};
-use super::raster::Raster;
+use super::raster::{DOTS_PER_PIXEL, Raster};
 use crate::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 use resvg::usvg;
-
-/// Of a PNG.
-pub const DOTS_PER_PIXEL: u32 = 2;
 
 /// The kinds of file that a plot can become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

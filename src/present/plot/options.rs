@@ -1,6 +1,8 @@
 //! The kinds of plot, and what can be chosen for them.
 
-use crate::analysis::stats::{Frequency, MAX_BASE, default_moduli, validate_moduli};
+use crate::analysis::stats::{
+    Frequency, MAX_BASE, RowStarts, Zoom, default_moduli, validate_moduli,
+};
 use crate::base::error::{Remedy, Setting};
 use crate::{Error, Result};
 
@@ -151,7 +153,12 @@ impl PlotOptions {
     /// The count that a plot of a share draws. The options must be valid for one.
     pub fn share_request(&self, heaps: Range<u64>) -> CountRequest {
         let condition = self.condition.clone().expect("the options were validated");
-        super::shares::share_request(condition, self.among.clone(), heaps)
+        let starts = RowStarts(Zoom(&heaps).bins().into_iter().map(|bin| bin.end).collect());
+        self.among
+            .iter()
+            .cloned()
+            .fold(CountRequest::new(condition, heaps), CountRequest::among)
+            .with_rows(starts)
     }
 
     pub fn validate(&self, kind: PlotKind) -> Result<()> {

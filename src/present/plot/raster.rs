@@ -7,13 +7,14 @@ use crate::base::wording;
 use resvg::tiny_skia::{ColorU8, Pixmap};
 
 use super::axis::{Axis, Tick};
-use super::image::DOTS_PER_PIXEL;
 use crate::Track;
 use std::ops::Range;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
+/// Of a PNG.
+pub const DOTS_PER_PIXEL: u32 = 2;
 /// The most cells on a side: the dots that a PNG has there.
 const MOST_CELLS: u64 = 1440;
 /// The most dots on a side of a heap's cell.

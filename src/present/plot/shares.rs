@@ -3,11 +3,11 @@
 
 use super::axis::Axis;
 use super::curves::panel_by_heap;
-use super::figure::{Figure, Mark, Point};
+use super::figure::{Figure, Mark};
 use super::in_words;
 use crate::Game;
-use crate::analysis::conditions::{Condition, Count, CountRequest};
-use crate::analysis::stats::{Bin, RowStarts, Zoom};
+use crate::analysis::conditions::Count;
+use crate::analysis::stats::{Bin, Zoom};
 use crate::base::wording::{excerpt, grouped, percent};
 use std::ops::Range;
 
@@ -58,20 +58,7 @@ pub fn odd(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
     subject.figure(heaps, bins.iter().map(counted).collect())
 }
 
-/// The count that [`share`] draws.
-pub fn share_request(
-    condition: Condition,
-    among: Option<Condition>,
-    heaps: Range<u64>,
-) -> CountRequest {
-    let starts = RowStarts(Zoom(&heaps).bins().into_iter().map(|bin| bin.end).collect());
-    among
-        .into_iter()
-        .fold(CountRequest::new(condition, heaps), CountRequest::among)
-        .with_rows(starts)
-}
-
-/// The whole figure, with its subject and warnings.
+/// The whole figure, with its subject and warnings, from a `count` that has a row for each bin.
 pub fn share(count: &Count) -> Figure {
     let heaps = count.from..count.bound + 1;
     let among = |shown: fn(&str) -> String| {
@@ -104,19 +91,24 @@ impl Subject<'_> {
         };
         let plus = |[part, whole]: [u64; 2], bin: &Counted| [part + bin.part, whole + bin.whole];
         let stretches = zoom.stretches(&bins, |bin| &bin.heaps);
-        let local = stretches.iter().filter_map(|bins| {
-            let middle = (bins[0].heaps.start + bins[bins.len() - 1].heaps.end - 1) as f64 / 2.0;
-            point(middle, bins.iter().fold([0, 0], plus))
+        let totals = Vec::from_iter(stretches.iter().map(|bins| bins.iter().fold([0, 0], plus)));
+        // A logarithmic axis has no place for 0, and a line would pass over it as if it were not there.
+        let has_holes =
+            !zoom.is_close() && totals.iter().any(|&[part, whole]| part == 0 && whole > 0);
+        let middle = |start: u64, end: u64| (start + end - 1) as f64 / 2.0;
+        let local = stretches.iter().zip(totals).filter_map(|(bins, total)| {
+            let weighted =
+                bins.iter().map(|bin| bin.part as f64 * middle(bin.heaps.start, bin.heaps.end));
+            match has_holes {
+                true => point(weighted.sum::<f64>() / total[0] as f64, total),
+                false => point(middle(bins[0].heaps.start, bins[bins.len() - 1].heaps.end), total),
+            }
         });
-        let local: Vec<Point> = local.collect();
         let mut total = [0, 0];
         let cumulative = bins.iter().filter_map(|bin| {
             total = plus(total, bin);
             point((bin.heaps.end - 1) as f64, total)
         });
-
-        // A logarithmic axis has no place for 0, and a line would pass over it as if it were not there.
-        let has_holes = !zoom.is_close() && local.iter().any(|&(_, share)| share == 0.0);
         let y = if zoom.is_close() { self.y.including(&[0.0]) } else { self.y };
         let panel = panel_by_heap(self.game, heaps, y)
             .with("local", if has_holes { Mark::Bars } else { Mark::Line }, local)
@@ -135,7 +127,11 @@ impl Subject<'_> {
             0 | 1 => "single heaps".into(),
             length => format!("stretches of {} heaps", grouped(length)),
         };
-        let holes = if has_holes { " A stretch without any has no bar." } else { "" };
+        let holes = if has_holes {
+            " A bar stands amid the heaps that it counts, and a stretch without any has none."
+        } else {
+            ""
+        };
         let caption = format!(
             "{}: {} of {}{in_all}. The cumulative share counts from the start of the range, and the local one is of {length}.{holes}",
             self.meaning,
