@@ -199,8 +199,12 @@ impl CountRequest {
                 let met = row_of(window.heaps.start)..=row_of(window.heaps.end - 1);
                 among.iter().try_for_each(|among| window.filter(among, &stretch.solution))?;
                 for row in met.clone() {
-                    tallies[row - first_row].heaps +=
-                        vectorized!(window.passed(rows[row].clone()).count());
+                    let tried = window.passed(rows[row].clone());
+                    tallies[row - first_row].heaps += if among.is_some() {
+                        vectorized!(tried.count())
+                    } else {
+                        tried.heaps.end - tried.heaps.start
+                    };
                 }
                 window.filter(&test, &stretch.solution)?;
                 for row in met {

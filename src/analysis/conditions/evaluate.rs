@@ -31,7 +31,7 @@ pub struct Batch<'a> {
 impl Test {
     /// Clears the bits of `mask` whose heaps fail. Bit `s` is for the heap `first + 2s`.
     pub fn filter(&self, solution: &Solution, first: u64, mask: &mut [u64]) -> Result<()> {
-        if mask.iter().all(|&word| word == 0) {
+        if mask[0] == 0 && vectorized!(mask.iter().fold(0, |any, word| any | word)) == 0 {
             return Ok(());
         }
         let passing = |test: &Self, mask: &[u64]| {
@@ -242,7 +242,7 @@ impl Operation {
             Self::Quotient if right.is_zero() => N::zero(),
             Self::Quotient => left.div_euclid(right),
             Self::Remainder if right.is_zero() => left.abs(),
-            Self::Remainder => left.rem_euclid(right),
+            Self::Remainder => left.remainder(right),
         }
     }
 

@@ -36,10 +36,17 @@ pub struct Window {
 
 impl Window {
     fn new(heaps: Range<u64>) -> Self {
-        let tiles =
-            (heaps.start - heaps.start % TILE_HEAPS..heaps.end).step_by(TILE_HEAPS as usize);
+        let origin = heaps.start - heaps.start % TILE_HEAPS;
         let plane = |parity| {
-            Vec::from_iter(tiles.clone().map(|tile| mask_of(&heaps, tile + parity))).concat()
+            let mut words =
+                Vec::with_capacity((heaps.end - origin).div_ceil(TILE_HEAPS) as usize * TILE_WORDS);
+            for tile in (origin..heaps.end).step_by(TILE_HEAPS as usize) {
+                match heaps.start <= tile && tile + TILE_HEAPS <= heaps.end {
+                    true => words.resize(words.len() + TILE_WORDS, u64::MAX),
+                    false => words.extend(mask_of(&heaps, tile + parity)),
+                }
+            }
+            words
         };
         Self { planes: [0, 1].map(plane), heaps }
     }

@@ -142,6 +142,9 @@ pub fn count(piece: &Piece, moduli: &[u64]) -> Residues {
     for parity in 0..2 {
         let plane = piece.plane(parity);
         let terms = vectorized!(count_ones(&plane.words[plane.touched_words()])) as usize;
+        if terms == 0 {
+            continue;
+        }
         let mut by_term = Vec::new();
         for counts in &mut all {
             if suits_columns(terms, plane.whole_words().len(), counts.len()) {

@@ -161,11 +161,7 @@ impl Figure {
 
     /// Where the cells of the figure's `raster` start, from the left and from the top.
     pub(super) fn corner_of(&self, raster: &Raster) -> [u32; 2] {
-        let [_, y_ticks] = raster.ticks();
-        let room = y_ticks
-            .iter()
-            .map(|tick| Lettering::new(16.0, End).width_of(&tick.label) + 48.0)
-            .fold(RASTER_LEFT, f64::max);
+        let room = room_to_the_left(raster);
         let centred = USUAL_WIDTH.saturating_sub(raster.dots()[0] / DOTS_PER_PIXEL + 32) / 2;
         [centred.max(room as u32), self.heading_height() + 10]
     }
@@ -228,6 +224,15 @@ impl Figure {
     }
 }
 
+/// What the labels and the name of a raster's y axis take.
+fn room_to_the_left(raster: &Raster) -> f64 {
+    let [_, y_ticks] = raster.ticks();
+    y_ticks
+        .iter()
+        .map(|tick| Lettering::new(16.0, End).width_of(&tick.label) + 48.0)
+        .fold(RASTER_LEFT, f64::max)
+}
+
 /// A warning in words that fit the figure's width.
 fn one_line(warning: &Warning) -> String {
     match warning {
@@ -275,7 +280,7 @@ impl Canvas {
             self.grid(&projection, &y_ticks);
         }
         self.line(&[(left, top), (left, bottom), (frame.right, bottom)], INK, 1.0);
-        self.axis_names([&panel.x.label, &panel.y.label], frame, bottom + 39.0);
+        self.axis_names([&panel.x.label, &panel.y.label], frame, (20.0, bottom + 39.0));
         panel
             .traces
             .iter()
@@ -315,13 +320,13 @@ impl Canvas {
         }
     }
 
-    /// The name of the x axis goes at the height `below`, and that of the y axis at the left edge.
-    fn axis_names(&mut self, [x_name, y_name]: [&str; 2], frame: Frame, below: f64) {
+    /// The name of the x axis goes at the height `below`, and that of the y axis `beside` it.
+    fn axis_names(&mut self, [x_name, y_name]: [&str; 2], frame: Frame, (beside, below): Point) {
         let (x, y) = frame.centre();
         let lettering = Lettering::new(16.0, Middle);
         self.text(x_name, (x, below), lettering);
         let upright = Lettering { is_upright: true, ..lettering };
-        self.text(y_name, (20.0, y), upright.fitting(y_name, frame.bottom - frame.top + 40.0));
+        self.text(y_name, (beside, y), upright.fitting(y_name, frame.bottom - frame.top + 40.0));
     }
 
     fn trace(&mut self, trace: &Trace, style: Style, projection: &Projection) {
@@ -391,7 +396,11 @@ impl Canvas {
         let [west, north, east, south] = [left - 0.5, top - 0.5, right + 0.5, bottom + 0.5];
         let border = [(west, north), (west, south), (east, south), (east, north), (west, north)];
         self.line(&border, INK, 1.0);
-        self.axis_names(raster.labels, Frame { left, right, top, bottom }, bottom + 40.0);
+        self.axis_names(
+            raster.labels,
+            Frame { left, right, top, bottom },
+            (left - room_to_the_left(raster) + 20.0, bottom + 40.0),
+        );
 
         for (row, (label, colour)) in (0..).zip(raster.legend()) {
             let y = top + 12.0 + 26.0 * f64::from(row);

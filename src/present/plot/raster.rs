@@ -243,11 +243,11 @@ impl Raster {
         picture
     }
 
-    /// Up to nine evenly spaced values, from the largest down: their labels and colours.
+    /// Up to 17 evenly spaced values, from the largest down: their labels and colours.
     pub(super) fn legend(&self) -> Vec<(String, Colour)> {
         let largest = self.largest();
         let mut values: Vec<u32> =
-            (0..=8).rev().map(|step| (u64::from(largest) * step).div_ceil(8) as u32).collect();
+            (0..=16).rev().map(|step| (u64::from(largest) * step).div_ceil(16) as u32).collect();
         values.dedup();
         values.into_iter().map(|value| (self.label(value), self.colour(value, largest))).collect()
     }

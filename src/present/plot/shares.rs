@@ -24,9 +24,8 @@ struct Subject<'a> {
     title: String,
     /// A sentence without its stop.
     meaning: String,
-    y: Axis,
-    /// The value on that axis of a share of 1.
-    full: f64,
+    y_label: &'a str,
+    is_percent: bool,
 }
 
 pub fn density(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
@@ -39,8 +38,8 @@ pub fn density(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
         game: game.name(),
         title: "The density of the cold heaps".into(),
         meaning: "The share of the heaps that are cold".into(),
-        y: Axis::zoomed("terms per heap", heaps),
-        full: 1.0,
+        y_label: "terms per heap",
+        is_percent: false,
     };
     subject.figure(heaps, bins.iter().map(counted).collect())
 }
@@ -52,8 +51,8 @@ pub fn odd(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
         game: game.name(),
         title: "The share of odd terms".into(),
         meaning: "The share of the terms that are odd".into(),
-        y: Axis::zoomed("share of the terms that are odd", heaps).percent(),
-        full: 100.0,
+        y_label: "share of the terms that are odd",
+        is_percent: true,
     };
     subject.figure(heaps, bins.iter().map(counted).collect())
 }
@@ -71,8 +70,8 @@ pub fn share(count: &Count) -> Figure {
         game: &count.game,
         title: format!("Heaps with {}{}", excerpt(&count.condition), among(excerpt)),
         meaning: format!("The share of the heaps with {}{}", count.condition, among(str::to_owned)),
-        y: Axis::zoomed("share", &heaps).percent(),
-        full: 100.0,
+        y_label: "share",
+        is_percent: true,
     };
     let bins = count.rows.iter().map(|row| Counted {
         heaps: row.from..row.to + 1,
@@ -85,16 +84,18 @@ pub fn share(count: &Count) -> Figure {
 
 impl Subject<'_> {
     fn figure(self, heaps: &Range<u64>, bins: Vec<Counted>) -> Figure {
-        let zoom = Zoom(heaps);
+        let (zoom, full) = (Zoom(heaps), if self.is_percent { 100.0 } else { 1.0 });
         let point = |heap: f64, [part, whole]: [u64; 2]| {
-            (whole > 0).then(|| (heap, self.full * part as f64 / whole as f64))
+            (whole > 0).then(|| (heap, full * part as f64 / whole as f64))
         };
         let plus = |[part, whole]: [u64; 2], bin: &Counted| [part + bin.part, whole + bin.whole];
         let stretches = zoom.stretches(&bins, |bin| &bin.heaps);
         let totals = Vec::from_iter(stretches.iter().map(|bins| bins.iter().fold([0, 0], plus)));
-        // A logarithmic axis has no place for 0, and a line would pass over it as if it were not there.
-        let has_holes =
-            !zoom.is_close() && totals.iter().any(|&[part, whole]| part == 0 && whole > 0);
+        // A logarithmic axis has no place for 0, and a line would pass over it as if it were not there. So
+        // a few zeros make the axis linear, and what is mostly 0 is drawn as bars.
+        let zeros = totals.iter().filter(|&&[part, whole]| part == 0 && whole > 0).count();
+        let has_holes = !zoom.is_close() && 4 * zeros > totals.len();
+        let is_linear = zoom.is_close() || zeros > 0 && !has_holes;
         let middle = |start: u64, end: u64| (start + end - 1) as f64 / 2.0;
         let local = stretches.iter().zip(totals).filter_map(|(bins, total)| {
             let weighted =
@@ -109,7 +110,12 @@ impl Subject<'_> {
             total = plus(total, bin);
             point((bin.heaps.end - 1) as f64, total)
         });
-        let y = if zoom.is_close() { self.y.including(&[0.0]) } else { self.y };
+        let y = if is_linear {
+            Axis::linear(self.y_label).including(&[0.0])
+        } else {
+            Axis::log(self.y_label)
+        };
+        let y = if self.is_percent { y.percent() } else { y };
         let panel = panel_by_heap(self.game, heaps, y)
             .with("local", if has_holes { Mark::Bars } else { Mark::Line }, local)
             .with("cumulative", Mark::Line, cumulative);
@@ -121,8 +127,8 @@ impl Subject<'_> {
             .first()
             .map_or(0, |bins| bins[bins.len() - 1].heaps.end - bins[0].heaps.start)
         {
-            length if !zoom.is_close() => {
-                format!("stretches of about 2% of the heap, and at least {length} heaps")
+            _ if !zoom.is_close() => {
+                "stretches of about 2% of the heap, or more among the first heaps".into()
             }
             0 | 1 => "single heaps".into(),
             length => format!("stretches of {} heaps", grouped(length)),

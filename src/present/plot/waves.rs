@@ -93,7 +93,7 @@ pub fn phase(plotter: &Plotter, control: &Control) -> Result<Plot> {
     }
     let (spectrum, peak) = Spectrum::calmest(store, heaps, control)?;
     let search = format!(
-        "The frequency is sought in {}. {}",
+        "The spectrum was taken of {}. {}",
         in_words(&spectrum.heaps),
         peak_sentence(peak.as_ref())
     );
