@@ -46,6 +46,7 @@ const WIDEST_BAR: f64 = 20.0;
 const SAMPLE_WIDTH: f64 = 19.0;
 /// The y axis lies at least this far from the left edge.
 const LEAST_LEFT: f64 = 92.0;
+const RIGHT_MARGIN: f64 = 44.0;
 const DOT_RADIUS: f64 = 2.75;
 const CLOUD_DOT_RADIUS: f64 = 1.25;
 
@@ -267,7 +268,7 @@ impl Canvas {
         for tick in &y_ticks {
             left = left.max(Lettering::new(16.0, End).width_of(&tick.label) + 44.0);
         }
-        let frame = Frame { left, right: room.right - 44.0, top, bottom };
+        let frame = Frame { left, right: room.right - RIGHT_MARGIN, top, bottom };
         let projection = Projection { frame, x_scale, y_scale };
 
         if panel.traces.is_empty() {
@@ -311,7 +312,16 @@ impl Canvas {
             let x = projection.x(value);
             self.line(&[(x, top), (x, bottom)], GRID, 1.0);
             self.line(&[(x, bottom), (x, bottom + 4.0)], INK, 1.0);
-            self.text(&label, (x, bottom + 16.0), Lettering::new(16.0, Middle));
+            // A long label at the right end would be cut off.
+            let lettering = Lettering::new(16.0, Middle);
+            self.text(
+                &label,
+                (
+                    x.min(right + RIGHT_MARGIN - 2.0 - lettering.width_of(&label) / 2.0),
+                    bottom + 16.0,
+                ),
+                lettering,
+            );
         }
         for Tick { value, label } in y_ticks {
             let y = projection.y(*value);
