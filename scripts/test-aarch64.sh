@@ -11,4 +11,6 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
 
 cargo run --locked -- self-test
-cargo test --locked --lib -- base::bits sieve:: store::codec stats::residues
+# What is skipped tests the driver, which is the same on every processor, and takes minutes under emulation.
+cargo test --locked --lib -- base::bits sieve:: store::codec stats::residues \
+    --skip sieve::tests::guesses --skip nim_values_are_stored --skip unions_and_complements --skip echo::tests

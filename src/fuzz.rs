@@ -37,6 +37,10 @@ pub fn games(bytes: &[u8]) {
         let cold = game.rules.cold_positions(&board);
         assert!(cold.ok().is_none_or(|cold| cold.map(Result::unwrap).is_sorted_by(|a, b| a < b)));
     }
+    if let Ok(rule) = text.parse::<crate::boards::written::Rule>() {
+        let cold = rule.cold_positions(3, &crate::Control::new().memory(1 << 20));
+        assert!(cold.ok().is_none_or(|cold| cold.map(Result::unwrap).is_sorted_by(|a, b| a < b)));
+    }
     if let Ok(game) = text.parse::<Game>() {
         if game.require_true_moves(1000).is_err() {
             return;

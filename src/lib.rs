@@ -51,6 +51,9 @@ pub mod fuzz;
 mod game;
 mod input;
 mod present;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod python;
 pub mod reference;
 mod run;
 mod sieve;

@@ -15,12 +15,14 @@ A game is a string, as the command's --game takes it, or an iterable of moves. B
 inclusive. Integers may be Python's, NumPy's or Sage's.
 """
 
+from ._boards import grid, pairs, positions
 from ._engine import VERSION as __version__
 from ._errors import BoundError, Error, InputError, LimitError, StoreError, TooLargeError
 from ._game import Game
 from ._plot import Plot
-from ._solve import Period, cold, nim, period, run
+from ._solve import Period, cold, nim, period, repair, run
 from ._store import Store
+from ._tables import compare, periods
 
 __all__ = [
     "BoundError",
@@ -35,7 +37,13 @@ __all__ = [
     "TooLargeError",
     "__version__",
     "cold",
+    "compare",
+    "grid",
     "nim",
+    "pairs",
     "period",
+    "periods",
+    "positions",
+    "repair",
     "run",
 ]

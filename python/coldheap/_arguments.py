@@ -1,4 +1,4 @@
-"""Arguments as users give them, in the forms that the engine takes."""
+"""Arguments as users give them, in the forms that the engine takes; warnings and files for them."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Real
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -91,6 +92,23 @@ def asked_array(numbers: Iterable[Any]) -> NDArray[np.uint64]:
 def folder_of(path: PathLike) -> Path:
     """Absolute, so that a store stays the same when the current folder changes."""
     return Path(path).expanduser().absolute()
+
+
+def warned_of(result: dict[str, Any], stacklevel: int) -> dict[str, Any]:
+    """The result, once each of its warnings has been given."""
+    for warning in result.get("warnings", []):
+        warnings.warn(warning, stacklevel=stacklevel)
+    return result
+
+
+def write_whole(path: PathLike, contents: bytes) -> None:
+    """Writes a file whole, or not at all."""
+    file = Path(path).expanduser().resolve()
+    os.stat(file.parent)  # so that an error names the folder, and not the draft in it
+    with TemporaryDirectory(prefix=".coldheap-", dir=file.parent) as folder:
+        draft = Path(folder, file.name)
+        draft.write_bytes(contents)
+        draft.replace(file)
 
 
 def game_of(game: GameLike, last_heap: int, stacklevel: int = 3) -> _engine.Game:

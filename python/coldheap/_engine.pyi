@@ -15,16 +15,27 @@ __all__ = [
     "Settings",
     "Solver",
     "Store",
+    "check_bfile",
+    "check_claim",
     "check_density",
     "check_equidistribution",
     "check_function",
     "check_recurrence",
     "command",
+    "compare",
+    "grid",
+    "heaps_meeting",
+    "pairs",
     "period",
+    "periods",
     "plot",
+    "positions",
+    "repair",
+    "report",
     "require_room_for_questions",
     "run",
     "stats",
+    "tally",
     "verify",
 ]
 
@@ -80,6 +91,8 @@ class Store:
     def term_each(self, numbers: NDArray[np.uint64], settings: Settings) -> NDArray[np.uint64]: ...
     def value_each(self, heaps: NDArray[np.uint64], settings: Settings) -> NDArray[np.uint32]: ...
     def cold(self, lo: int, hi: int, settings: Settings) -> NDArray[np.uint64]: ...
+    def outcomes(self, lo: int, hi: int, settings: Settings) -> NDArray[np.bool_]: ...
+    def solver(self) -> Solver: ...
     def values(self, lo: int, hi: int, settings: Settings) -> NDArray[np.uint32]: ...
 
 @final
@@ -93,7 +106,45 @@ class Drawing:
 def command(words: list[str]) -> int: ...
 def require_room_for_questions(count: int) -> None: ...
 def run(game: Game, bound: int, nim: bool, folder: Path | None, settings: Settings) -> Store: ...
-def period(game: Game, nim: bool, limit: int | None, settings: Settings) -> str: ...
+def repair(folder: Path, game: Game | None, settings: Settings) -> str: ...
+def period(game: Game, nim: bool, play: str, limit: int | None, settings: Settings) -> str: ...
+def periods(
+    sets: int | tuple[str, list[str]] | list[Game],
+    nim: bool,
+    play: str,
+    limit: int | None,
+    top: int | None,
+    settings: Settings,
+) -> str: ...
+def compare(
+    stores: list[Store], first: int, condition: str | None, among: str | None, settings: Settings
+) -> str: ...
+def pairs(game: str, bound: int, settings: Settings) -> NDArray[np.uint64]: ...
+def grid(game: str, bound: int, settings: Settings) -> NDArray[np.uint32]: ...
+def positions(rule: str, bound: int, settings: Settings) -> tuple[int, NDArray[np.uint64]]: ...
+def tally(
+    solver: Solver,
+    conditions: tuple[str, str | None],
+    group: str | None,
+    by: str | None,
+    heaps: tuple[int, int | None],
+    settings: Settings,
+) -> str: ...
+def check_claim(
+    solver: Solver, condition: str, heaps: tuple[int, int | None], settings: Settings
+) -> str: ...
+def heaps_meeting(
+    solver: Solver, condition: str, heaps: tuple[int, int | None], settings: Settings
+) -> NDArray[np.uint64]: ...
+def check_bfile(
+    solver: Solver,
+    path: Path,
+    sequence: str | None,
+    value: int | None,
+    strict: bool,
+    settings: Settings,
+) -> tuple[str, list[str]]: ...
+def report(store: Store, heaps: tuple[int, int], settings: Settings) -> tuple[str, str]: ...
 def stats(
     store: Store,
     heaps: tuple[int, int],

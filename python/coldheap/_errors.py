@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 from typing import Any
 
 
@@ -52,7 +51,7 @@ def from_library(
 ) -> Exception:
     """The exception for an error of the Rust library, whose `ErrorKind` has the name `kind`.
 
-    `message` is `fault` with the library's remedy, whose words suit no language in particular.
+    `message` is `fault` with the library's remedy, unless there is a better one here.
     """
     cause, file, line = details
     facts = json.loads(cause)
@@ -78,7 +77,7 @@ def _remedy_in_python(facts: dict[str, Any]) -> str | None:
         case {"cause": "wrong_game"}:
             return "give that game, or another folder as the store"
         case {"cause": "damaged", "store": store}:
-            return f"mend it with the command `coldheap repair --store {shlex.quote(store)}`"
+            return f"coldheap.repair({store!r}) mends it"
         case {"cause": "no_room", "resource": "free_disk"}:
             return "lower the bound, or put the store on a larger disk"
     return None

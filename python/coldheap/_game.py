@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Callable
-from typing import SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from . import _engine
-from ._arguments import GameLike, game_of, natural
+from ._arguments import GameLike, PathLike, game_of, natural
+from ._conditions import Conditions
+from ._errors import InputError
 from ._resources import Resources
 
 _Question = TypeVar("_Question")
 _Answer = TypeVar("_Answer")
 
 
-class Game:
+class Game(Conditions):
     """A game whose heaps are solved as they are asked about, in the way that `coldheap query` chooses.
 
     That is from a proved period, from the game's store in the current folder, or in memory. `play` is
@@ -77,6 +79,29 @@ class Game:
         sizes = list(map(self._heap, heaps))
         found: dict[str, int] | None = json.loads(self._ask(self._solver.winning_move, sizes))
         return found
+
+    def check(
+        self,
+        claim: str,
+        expression: PathLike,
+        *,
+        lo: SupportsIndex | None = None,
+        hi: SupportsIndex | None = None,
+        sequence: str | None = None,
+        value: SupportsIndex | None = None,
+        strict: bool = False,
+    ) -> dict[str, Any]:
+        """Checks a "claim" or a "bfile" as `Store.check` does, and solves as far as that takes.
+
+        >>> finding = Game("fibonacci").check("claim", "g(h) = 4 => g(h+1) = 5", hi=10**12)
+        >>> finding["counterexample"]
+        {'heap': 399, 'values': {'g(h)': 4, 'g(h+1)': 0}}
+        """
+        if claim == "claim":
+            return self._check_claim(str(expression), lo, hi)
+        if claim == "bfile":
+            return self._check_bfile(expression, sequence, value, strict)
+        raise InputError(f"a Game checks 'claim' and 'bfile'; for {claim!r} make a store with run")
 
     def _heap(self, x: SupportsIndex, stacklevel: int = 3) -> int:
         """The heap x. What a user should know of the results up to it becomes a warning."""

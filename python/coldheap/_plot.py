@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import os
+import csv
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _engine
-from ._arguments import PathLike
+from ._arguments import PathLike, write_whole
 
 
 class Plot:
@@ -26,6 +29,23 @@ class Plot:
     def _repr_svg_(self) -> str:
         return self._drawing.encoded_for(Path("plot.svg")).decode()
 
+    @property
+    def data(self) -> dict[str, NDArray[Any]]:
+        """The plotted points, as columns for `pandas.DataFrame`. They are those of its .csv file.
+
+        >>> import coldheap
+        >>> data = coldheap.run("fibonacci", 30).plot("ratio").data
+        >>> list(data), data["x"][data["series"] == "a(n)/n"]
+        (['panel', 'series', 'x', 'y'], array([ 4., 10., 14., 20., 24., 30.]))
+        """
+        names, *rows = csv.reader(self._drawing.encoded_for(Path("plot.csv")).decode().splitlines())
+        # The cells of a picture of heaps are whole numbers. An upright line has no y.
+        types = [np.int64, np.str_, np.float64, np.float64] if "series" in names else [np.int64] * 3
+        return {
+            name: np.array([row[place] or "nan" for row in rows], np.str_).astype(kind)
+            for place, (name, kind) in enumerate(zip(names, types, strict=True))
+        }
+
     def save(self, path: PathLike) -> None:
         """Writes the plot as .svg, .pdf or .png, or its points as .csv: whole, or not at all.
 
@@ -34,10 +54,4 @@ class Plot:
         >>> Path("sawtooth.pdf").read_bytes()[:4]
         b'%PDF'
         """
-        contents = self._drawing.encoded_for(Path(path))
-        file = Path(path).expanduser().resolve()
-        os.stat(file.parent)  # so that an error names the folder, and not the draft in it
-        with TemporaryDirectory(prefix=".coldheap-", dir=file.parent) as folder:
-            draft = Path(folder, file.name)
-            draft.write_bytes(contents)
-            draft.replace(file)
+        write_whole(path, self._drawing.encoded_for(Path(path)))

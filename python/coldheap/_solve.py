@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,6 +88,28 @@ def run(
     return Store._of(solved, folder, resources)
 
 
+def repair(
+    store: PathLike,
+    game: GameLike | None = None,
+    *,
+    threads: SupportsIndex | None = None,
+    memory: SupportsIndex | None = None,
+    progress: bool | None = None,
+) -> dict[str, Any]:
+    """Mends the store in that folder, and solves again only what is lost or wrong. Open it again after.
+
+    The `game` is needed only if the store has lost its list of moves.
+
+    >>> _ = run("fibonacci", 10**5, store="fib.coldheap")
+    >>> repair("fib.coldheap")["repaired"]
+    False
+    """
+    moves = None if game is None else game_of(game, 0)
+    with Resources(threads, memory, progress).settings() as settings:
+        result: dict[str, Any] = json.loads(_engine.repair(folder_of(store), moves, settings))
+    return result
+
+
 @dataclass(frozen=True)
 class Period:
     """From heap `preperiod` on, the values repeat every `period` heaps. Both are the least such."""
@@ -102,23 +124,30 @@ def period(
     game: GameLike,
     nim: bool = False,
     *,
+    play: str = "normal",
     limit: SupportsIndex | None = None,
     progress: bool | None = None,
 ) -> Period:
     """The proved period of the outcomes, or of the nim-values if `nim` is true.
 
-    The game is a finite set, or its complement, such as "all-but:2,3". If no period shows within
-    `limit` heaps, by default 10**9, LimitError is raised.
+    If none is proved within `limit` heaps, by default 10**9, LimitError is raised. A game with infinitely
+    many moves may have none.
 
     >>> period([2, 5, 7])
     Period(preperiod=0, period=22, saltus=0)
+    >>> period("lucas").period
+    5
     """
     parsed = game_of(game, 2**64 - 1)
     with Resources(None, None, progress).settings() as settings:
         found = json.loads(
-            _engine.period(parsed, bool(nim), natural_or_none(limit, "limit"), settings)
+            _engine.period(parsed, bool(nim), play, natural_or_none(limit, "limit"), settings)
         )
     if found["period"] is None:
         facts = {"cause": "past_limit", "limit": found["limit"]}
+        if found["window"] == 0:
+            raise LimitError(
+                f"no period of {parsed.name} can be proved, and it may have none", facts
+            )
         raise LimitError(f"no period shows within {found['limit']} heaps; raise the limit", facts)
     return Period(found["preperiod"], found["period"], found["saltus"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, SupportsIndex, overload
@@ -22,13 +22,18 @@ from ._arguments import (
     natural,
     natural_or_none,
     naturals,
+    warned_of,
+    write_whole,
 )
+from ._conditions import Conditions
 from ._errors import BoundError, InputError, StoreError
 from ._plot import Plot
 from ._resources import Resources
 
 # The keywords of `Store.check` that each claim takes, besides `hi`.
 _KEYWORDS_OF_CLAIMS = {
+    "claim": ("expression", "lo"),
+    "bfile": ("expression", "sequence", "value", "strict"),
     "plouffe": (),
     "gf": ("expression",),
     "recurrence": ("max_order",),
@@ -37,7 +42,11 @@ _KEYWORDS_OF_CLAIMS = {
 }
 
 
-class Store:
+# What the claims that need an expression might be given.
+_EXAMPLES = {"claim": "cold(h) => gap > 3", "bfile": "b001581.txt", "gf": "4z/(1-z)^2"}
+
+
+class Store(Conditions):
     """The store in the folder `path`, as of its last checkpoint. Open it again to see a later one.
 
     `coldheap.run` makes a store, and describes the keywords. Bounds are inclusive. A question about
@@ -73,7 +82,7 @@ class Store:
             raise StoreError(message, error.facts) from None
         if opened.fell_back:
             message = f"the manifest of {folder} is missing or damaged; using the checkpoint before"
-            warnings.warn(f"{message}; `coldheap repair` mends it", stacklevel=2)
+            warnings.warn(f"{message}; coldheap.repair mends it", stacklevel=2)
         self._take(opened, folder, Resources(threads, memory, progress))
 
     @classmethod
@@ -85,6 +94,7 @@ class Store:
     def _take(self, opened: _engine.Store, folder: Path | None, resources: Resources) -> None:
         self._opened, self._folder, self._resources = opened, folder, resources
         self.game, self.bound, self.nim_bound = opened.game.name, opened.bound, opened.nim_bound
+        self._solver, self._moves = opened.solver(), opened.game
         self._may_warn = bool(opened.game.warnings(opened.bound))
 
     def __repr__(self) -> str:
@@ -160,9 +170,59 @@ class Store:
         self._warn_up_to(asked(hi), stacklevel=3)
         return values
 
+    def chunks(
+        self,
+        lo: SupportsIndex = 0,
+        hi: SupportsIndex | None = None,
+        overlap: SupportsIndex = 0,
+        *,
+        nim: bool = False,
+        size: SupportsIndex = 2**24,
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        """The heaps from `lo` to `hi` in pieces: each one's first heap, and whether each of its heaps is cold.
+
+        With `nim` the array has nim-values. A piece starts `size` heaps after the one before, and shares
+        `overlap` heaps with the next. So two heaps that far apart lie together in just one piece.
+
+        >>> import coldheap
+        >>> pieces = coldheap.run("fibonacci", 10**6 + 6).chunks(overlap=6, size=10**5)
+        >>> sum(int((is_cold[:-6] & is_cold[6:]).sum()) for start, is_cold in pieces)
+        92008
+        """
+        first, last = self._heaps(lo, self.nim_bound if nim and hi is None else hi)
+        shared, step = natural(overlap, "overlap"), natural(size, "size")
+        if step == 0:
+            raise InputError("size must be at least 1")
+        read = self._opened.values if nim else self._opened.outcomes
+
+        def piece(start: int, end: int) -> tuple[int, NDArray[Any]]:
+            with self._resources._replace(progress=False).settings() as settings:
+                return start, read(start, end, settings)
+
+        piece(last, last)  # so that a range past the bound fails now, and not at its end
+        self._warn_up_to(last, stacklevel=3)
+        starts = range(first, max(first, last - shared) + 1, step)
+        return (piece(start, min(last, start + step + shared - 1)) for start in starts)
+
+    def report(
+        self, path: PathLike, lo: SupportsIndex = 0, hi: SupportsIndex | None = None
+    ) -> dict[str, Any]:
+        """Writes the HTML page of `coldheap report`, and gives its summary.
+
+        >>> import coldheap
+        >>> coldheap.run("squares", 10**4).report("squares.html")["game"]
+        'squares'
+        """
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"a report is HTML, and {path} is named otherwise; end it with .html")
+        with self._resources.settings() as settings:
+            page, summary = _engine.report(self._opened, self._heaps(lo, hi), settings)
+        write_whole(path, page.encode())
+        return warned_of(json.loads(summary), stacklevel=3)
+
     def info(self, hi: SupportsIndex | None = None) -> dict[str, Any]:
         """The counts and digests up to `hi` or the bound, with the keys of `coldheap info --json`."""
-        return _warned_of(json.loads(self._opened.info(self._heaps(0, hi)[1])), stacklevel=3)
+        return warned_of(json.loads(self._opened.info(self._heaps(0, hi)[1])), stacklevel=3)
 
     def stats(
         self,
@@ -175,7 +235,7 @@ class Store:
     ) -> dict[str, Any]:
         """Counts, gaps, ratios and growth, with the keys of `coldheap stats --json`.
 
-        `by` adds a row for each interval: "decade", "moves", "teeth" or "powers:B". `digits` are
+        `by` adds a row for each interval: "decade", "moves", "teeth", "powers:B" or "step:N". `digits` are
         bases in which to count the terms' digits, in so many `places`.
 
         >>> import coldheap
@@ -201,7 +261,7 @@ class Store:
     def check(
         self,
         claim: str,
-        expression: str | None = None,
+        expression: PathLike | None = None,
         *,
         lo: SupportsIndex | None = None,
         hi: SupportsIndex | None = None,
@@ -209,9 +269,15 @@ class Store:
         moduli: Iterable[SupportsIndex] | None = None,
         tolerance: float | None = None,
         nim: bool | None = None,
+        sequence: str | None = None,
+        value: SupportsIndex | None = None,
+        strict: bool | None = None,
     ) -> dict[str, Any]:
         """Checks a claim on the heaps up to `hi`, and gives the keys of `coldheap check --json`.
 
+        "claim"             the condition `expression` holds of every heap
+        "bfile"             the file `expression` lists `sequence`: by default the OEIS entry in its name,
+                            or "cold"; "heaps" takes a `value`, and `strict` asks for the OEIS's format
         "plouffe"           Plouffe's generating function for the Fibonacci game
         "gf"                the rational generating function `expression`
         "recurrence"        a linear recurrence, of an order up to `max_order`
@@ -219,7 +285,7 @@ class Store:
                             with `nim`, for the heaps of each nim-value
         "density"           the density, or for the Fibonacci game its bound
 
-        The last two can start at a heap `lo`.
+        The first and the last two can start at a heap `lo`.
 
         >>> import coldheap
         >>> finding = coldheap.run("fibonacci", 1000).check("plouffe")
@@ -231,13 +297,23 @@ class Store:
         if claim not in _KEYWORDS_OF_CLAIMS:
             raise InputError(f"{claim!r} is no claim; give one of {', '.join(_KEYWORDS_OF_CLAIMS)}")
         keywords = {"expression": expression, "lo": lo, "max_order": max_order, "nim": nim}
-        for keyword, value in (keywords | {"moduli": moduli, "tolerance": tolerance}).items():
-            if value is not None and keyword not in _KEYWORDS_OF_CLAIMS[claim]:
+        keywords |= {"sequence": sequence, "value": value, "strict": strict}
+        for keyword, given in (keywords | {"moduli": moduli, "tolerance": tolerance}).items():
+            if given is not None and keyword not in _KEYWORDS_OF_CLAIMS[claim]:
                 raise TypeError(f"the claim {claim!r} takes no {keyword}; leave it out")
-        if claim == "gf" and expression is None:
-            raise TypeError("the claim 'gf' needs a function, as in check('gf', '4z/(1-z)^2')")
+        if claim in _EXAMPLES and expression is None:
+            what = {"claim": "a condition", "bfile": "a file", "gf": "a function"}[claim]
+            raise TypeError(
+                f"the claim {claim!r} needs {what}, as in check{claim, _EXAMPLES[claim]}"
+            )
         if claim == "plouffe" and self.game != "fibonacci":
             raise InputError(f"Plouffe's function is for the game fibonacci, not {self.game}")
+        if claim == "claim":
+            return self._check_claim(str(expression), lo, hi)
+        if claim == "bfile" and expression is not None:
+            if hi is not None:
+                raise TypeError("the claim 'bfile' takes no hi; leave it out")
+            return self._check_bfile(expression, sequence, value, strict)
 
         heaps = self._heaps(0 if lo is None else lo, hi)
         if claim == "density":
@@ -265,11 +341,15 @@ class Store:
         digits: Iterable[SupportsIndex] | None = None,
         places: SupportsIndex | None = None,
         frequency: object = None,
+        where: str | None = None,
+        among: str | None = None,
+        width: SupportsIndex | None = None,
+        nim: bool = False,
     ) -> Plot:
         """A plot of the heaps from `lo` to `hi`, with the options of `coldheap plot`.
 
         The kinds are ratio, count, density, odd, gaps, residues, digits, nim, values, spectrum,
-        phase and echo. A kind ignores the options of the others. `size` is (width, height), and
+        phase, echo, share and heaps. A kind ignores the options of the others. `size` is (width, height), and
         `frequency` a number or a string such as "(3-sqrt(5))/4".
 
         >>> import coldheap
@@ -282,6 +362,11 @@ class Store:
             if size is None
             else tuple(natural(side, "a side, in pixels,", 32) for side in size),
             "fit": bool(fit),
+            "condition": where,
+            "among": among,
+            "width": natural_or_none(width, "width"),
+            "nim": bool(nim),
+            "has_open_end": hi is None,
             "fold": bool(fold),
             "moduli": None if moduli is None else naturals(moduli, "moduli"),
             "digits": None if digits is None else naturals(digits, "digits"),
@@ -326,11 +411,4 @@ class Store:
 
     def _result(self, call: Callable[..., str], *arguments: object) -> dict[str, Any]:
         with self._resources.settings() as settings:
-            return _warned_of(json.loads(call(self._opened, *arguments, settings)), stacklevel=4)
-
-
-def _warned_of(result: dict[str, Any], stacklevel: int) -> dict[str, Any]:
-    """The result, once each of its warnings has been given."""
-    for warning in result.get("warnings", []):
-        warnings.warn(warning, stacklevel=stacklevel)
-    return result
+            return warned_of(json.loads(call(self._opened, *arguments, settings)), stacklevel=4)

@@ -49,6 +49,17 @@ pub fn verify(
     settings.watching(py, |control| Ok(json(&coldheap::verify::verify(&store.0, scope, control)?)))
 }
 
+/// The page, and its summary.
+#[pyfunction]
+pub fn report(
+    py: Python,
+    store: &Store,
+    heaps: Heaps,
+    settings: &Settings,
+) -> PyResult<(String, String)> {
+    settings.watching(py, |control| Ok(coldheap::python::report(&store.0, range(heaps), control)?))
+}
+
 /// Without an `expression`, the function is Plouffe's.
 #[pyfunction]
 pub fn check_function(

@@ -28,6 +28,44 @@ fn with_room_for<T>(length: u64) -> Result<Vec<T>> {
     reserved.map(|()| vector).map_err(|_| Failure::TooLarge(length * size_of::<T>() as u64))
 }
 
+/// The numbers of all the `rows`, of which there are `expected` at least.
+pub fn joined<T>(
+    expected: u64,
+    rows: impl Iterator<Item = coldheap::Result<impl IntoIterator<Item = T>>>,
+) -> Result<Vec<T>> {
+    let mut numbers = with_room_for(expected)?;
+    for row in rows {
+        for number in row? {
+            if numbers.len() == numbers.capacity() {
+                let doubled = 2 * numbers.len() as u64 + 1;
+                require_room_for::<T>(doubled)?;
+                numbers
+                    .try_reserve(1)
+                    .map_err(|_| Failure::TooLarge(doubled * size_of::<T>() as u64))?;
+            }
+            numbers.push(number);
+        }
+    }
+    Ok(numbers)
+}
+
+/// Whether each of `heaps` is cold.
+pub fn outcomes(
+    solution: &Solution,
+    heaps: RangeInclusive<u64>,
+    control: &Control,
+) -> Result<Vec<bool>> {
+    let (first, end) = (*heaps.start(), heaps.end().saturating_add(1));
+    let batches = solution.cold_batches(first..end)?;
+    let mut is_cold = with_room_for(end - first)?;
+    is_cold.resize((end - first) as usize, false);
+    for batch in batches {
+        batch?.into_iter().for_each(|heap| is_cold[(heap - first) as usize] = true);
+        control.report(Activity::Reading, 0, 0)?;
+    }
+    Ok(is_cold)
+}
+
 pub fn cold(
     solution: &Solution,
     heaps: RangeInclusive<u64>,

@@ -39,7 +39,7 @@ impl Failure {
             Self::Library(error) => {
                 let (kind, cause) = (format!("{:?}", error.kind()), error.cause());
                 let facts = (json(cause), error.file(), error.line());
-                let arguments = (kind, cause.to_string(), error.to_string(), facts);
+                let arguments = (kind, cause.to_string(), coldheap::python::message(&error), facts);
                 errors.call_method1("from_library", arguments)
             }
             Self::TooLarge(bytes) => errors.call_method1("too_large", (bytes,)),

@@ -8,14 +8,19 @@
 //! | `call` | runs work without the interpreter's lock, with progress, Ctrl-C and errors |
 //! | `solve` | games, runs and periods |
 //! | `store`, `arrays` | questions about results |
+//! | `conditions` | counts, claims and lists for a condition; b-files |
+//! | `tables`, `boards` | many games at once; games of two or three heaps |
 //! | `analysis`, `plot` | statistics, verification, claims and plots |
 
 mod analysis;
 mod arrays;
+mod boards;
 mod call;
+mod conditions;
 mod plot;
 mod solve;
 mod store;
+mod tables;
 
 use pyo3::prelude::*;
 
@@ -34,13 +39,17 @@ mod _engine {
     #[pymodule_export]
     use super::{
         analysis::{
-            check_density, check_equidistribution, check_function, check_recurrence, stats, verify,
+            check_density, check_equidistribution, check_function, check_recurrence, report, stats,
+            verify,
         },
+        boards::{grid, pairs, positions},
         call::Settings,
         command,
+        conditions::{check_bfile, check_claim, heaps_meeting, tally},
         plot::{Drawing, plot},
-        solve::{Game, Solver, period, run},
+        solve::{Game, Solver, period, repair, run},
         store::{Store, require_room_for_questions},
+        tables::{compare, periods},
     };
 
     #[pymodule_export]

@@ -3,7 +3,7 @@
 use crate::analysis::Heaps;
 use crate::call::{Settings, briefly};
 use crate::store::Store;
-use coldheap::plots::{ImageFormat, PlotRequest};
+use coldheap::plots::{ImageFormat, PlotKind, PlotRequest};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
@@ -40,6 +40,12 @@ pub struct Options {
     fold: bool,
     title: Option<String>,
     size: Option<(u32, u32)>,
+    condition: Option<String>,
+    among: Option<String>,
+    width: Option<u64>,
+    nim: bool,
+    /// Whether the last heap is just that of the store, and was not asked for.
+    has_open_end: bool,
 }
 
 #[pyfunction]
@@ -51,9 +57,44 @@ pub fn plot(
     options: Options,
     settings: &Settings,
 ) -> PyResult<Drawing> {
-    let Options { moduli, digits, places, frequency, fit, fold, title, size } = options;
+    let Options {
+        moduli,
+        digits,
+        places,
+        frequency,
+        fit,
+        fold,
+        title,
+        size,
+        condition,
+        among,
+        width,
+        nim,
+        has_open_end,
+    } = options;
     settings.watching(py, |control| {
-        let mut request = PlotRequest::new(kind.parse()?, heaps.0..=heaps.1).fit(fit).fold(fold);
+        let (kind, (first, mut last)) = (kind.parse()?, heaps);
+        match (kind, &condition, width) {
+            (PlotKind::Share, Some(condition), _) if has_open_end => {
+                let (request, solver) = (
+                    crate::conditions::share_request(condition, among.as_deref())?,
+                    coldheap::Solver::of_store(store.0.clone()),
+                );
+                last = coldheap::python::heaps_to_try(&request, &solver, first, None, control)?.end
+                    - 1;
+            }
+            (PlotKind::Heaps, _, Some(width @ 1..)) if has_open_end => {
+                last = last.min(first.saturating_add(coldheap::python::usual_heaps(width) - 1));
+            }
+            _ => {}
+        }
+        let mut request = PlotRequest::new(kind, first..=last).fit(fit).fold(fold);
+        if let Some(condition) = condition {
+            request =
+                request.share_of(condition.parse()?, among.as_deref().map(str::parse).transpose()?);
+        }
+        request =
+            width.into_iter().fold(request, |request, width| request.rows_of(width, nim.into()));
         request = moduli.into_iter().fold(request, PlotRequest::moduli);
         request = digits.into_iter().fold(request, PlotRequest::bases);
         request = places.into_iter().fold(request, PlotRequest::places);

@@ -14,7 +14,7 @@ const TRIAL_GROWTH: u64 = 4;
 
 #[pyclass(frozen, module = "coldheap._engine")]
 pub struct Game {
-    game: coldheap::Game,
+    pub game: coldheap::Game,
     /// What was left out of a file or a formula.
     #[pyo3(get)]
     notes: Vec<String>,
@@ -51,7 +51,7 @@ impl From<coldheap::Game> for Game {
 
 /// A game in a way of play, with the results that it was last asked for.
 #[pyclass(frozen, module = "coldheap._engine")]
-pub struct Solver(coldheap::Solver);
+pub struct Solver(pub coldheap::Solver);
 
 #[pymethods]
 impl Solver {
@@ -153,14 +153,28 @@ pub fn run(
 }
 
 #[pyfunction]
+pub fn repair(
+    py: Python,
+    folder: PathBuf,
+    game: Option<&Game>,
+    settings: &Settings,
+) -> PyResult<String> {
+    settings.watching(py, |control| {
+        Ok(json(&coldheap::Store::repair(&folder, game.map(|game| &game.game), control)?))
+    })
+}
+
+#[pyfunction]
 pub fn period(
     py: Python,
     game: &Game,
     nim: bool,
+    play: &str,
     limit: Option<u64>,
     settings: &Settings,
 ) -> PyResult<String> {
     let claim = if nim { PeriodClaim::of_nim_values() } else { PeriodClaim::of_outcomes() };
     let claim = limit.into_iter().fold(claim, PeriodClaim::limit);
-    settings.watching(py, |control| Ok(json(&claim.check(&game.game, control)?)))
+    settings
+        .watching(py, |control| Ok(json(&claim.play(play.parse()?).check(&game.game, control)?)))
 }

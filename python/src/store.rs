@@ -11,7 +11,7 @@ use std::path::PathBuf;
 /// So many questions are sorted in a fraction of a second, during which Ctrl-C must wait.
 const SORTED_AT_ONCE: usize = 1 << 22;
 
-type Array<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
+pub type Array<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
 type Numbers<'py> = PyReadonlyArray1<'py, u64>;
 
 #[pyclass(frozen, module = "coldheap._engine")]
@@ -117,6 +117,22 @@ impl Store {
         let heaps = settings
             .watching(py, |control| arrays::cold(&self.0.clone().into(), lo..=hi, control))?;
         Ok(heaps.into_pyarray(py))
+    }
+
+    fn outcomes<'py>(
+        &self,
+        py: Python<'py>,
+        lo: u64,
+        hi: u64,
+        settings: &Settings,
+    ) -> Array<'py, bool> {
+        let is_cold = settings
+            .watching(py, |control| arrays::outcomes(&self.0.clone().into(), lo..=hi, control))?;
+        Ok(is_cold.into_pyarray(py))
+    }
+
+    fn solver(&self) -> crate::solve::Solver {
+        crate::solve::Solver(coldheap::Solver::of_store(self.0.clone()))
     }
 
     fn values<'py>(

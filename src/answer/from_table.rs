@@ -2,7 +2,7 @@
 //!
 //! | a table serves | since |
 //! |---|---|
-//! | far heaps of a finite set whose period is found soon | no sieve reaches them |
+//! | far heaps of a game whose period is proved soon | no sieve reaches them |
 //! | sink and seed play | they do not follow from a store of normal play |
 //! | the nim-values of an all-but game | they grow too fast to store by class |
 

@@ -21,7 +21,7 @@ const QUICK_STAGES: u64 = 1 << 26;
 /// Finds a game's results in any way of play, from the first of these that has them:
 ///
 /// 1. the store that it [was made from](Solver::of_store), if that can hold the play;
-/// 2. a table of values, for far heaps of a finite set whose period is proved, for sink and seed play,
+/// 2. a table of values, for far heaps of a game whose period is proved, for sink and seed play,
 ///    and for the nim-values of an all-but game;
 /// 3. the game's [default store](Solver::default_store), if it is allowed and goes far enough;
 /// 4. a run in memory.
@@ -77,6 +77,15 @@ impl Solver {
     /// How the game is played.
     pub fn play(self, play: Play) -> Self {
         Self { play, kept: Arc::default(), ..self }
+    }
+
+    /// The store that it [was made from](Solver::of_store).
+    pub(crate) fn given_store(&self) -> Option<&Store> {
+        if let Stores::Given(store) = &self.stores { Some(store) } else { None }
+    }
+
+    pub(crate) fn way_of_play(&self) -> &Play {
+        &self.play
     }
 
     /// Forces a cross step on a run in memory.

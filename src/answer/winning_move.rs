@@ -3,6 +3,8 @@
 use super::solution::{Origin, Solution};
 use crate::{Result, WinningMove};
 
+use super::periods::endless::MOST_HEAPS;
+
 impl Solution {
     /// A winning move in the sum of `heaps`, as [`Store::winning_move`](crate::Store::winning_move) gives it.
     /// It is also `None` for a hot heap that has no move, as in misère play.
@@ -15,7 +17,8 @@ impl Solution {
         )
     }
 
-    /// The least move from `heap` to a heap of `value`.
+    /// The least move from `heap` to a heap of `value`; in a periodic game of infinitely many moves, the least
+    /// unless it is in the millions.
     fn move_to(&self, heap: u64, value: u64) -> Result<Option<u64>> {
         let table = match &self.origin {
             Origin::Store { shift, .. } if heap < *shift => return Ok(None),
@@ -30,7 +33,15 @@ impl Solution {
                 amounts.find(|amount| *amount > 0 && excluded.binary_search(amount).is_err())
             );
         }
-        let moves = self.game().finite_moves().expect("any other table is of a finite set");
+        let Some(moves) = self.game().finite_moves() else {
+            // The proof of the period has shown that a near move leads there, or else one into the preperiod.
+            let near = self.game().moves_within(1..MOST_HEAPS.min(heap) + 1).flatten();
+            let early = (0..table.values.len() as u64)
+                .rev()
+                .filter(|&left| left < heap && table.value(left) == value);
+            let far = early.flat_map(|left| self.game().moves(heap - left..heap - left + 1));
+            return Ok(near.chain(far).find(|amount| table.value(heap - amount) == value));
+        };
         let first_free = self.play().first_free_heap(moves[0]);
         let leads_there =
             |&amount: &u64| table.value_after(heap, amount, self.play(), first_free) == Some(value);

@@ -3,3 +3,4 @@
 
 pub mod partizan;
 pub mod two_heap;
+pub mod written;

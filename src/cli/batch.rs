@@ -1,4 +1,4 @@
-//! `coldheap run --games`.
+//! `coldheap run --games` and `run --family`.
 
 use super::compare::print_table;
 use super::output::{note, print_object, warn_of};
@@ -7,6 +7,7 @@ use super::signals::Stop;
 use super::{Common, advice, exit, run};
 use crate::analysis::stats::StoreSummary;
 use crate::base::wording;
+use crate::game::Member;
 use crate::run::{Batch, BatchEntry};
 use crate::{Error, Overview, Result, Shard, Store};
 use serde::Serialize;
@@ -18,8 +19,16 @@ use std::time::Instant;
 #[derive(Serialize)]
 struct BatchReport<'a> {
     /// Those that have a store.
-    games: Vec<&'a Overview>,
+    games: Vec<ListedGame<'a>>,
     failures: Vec<Failure<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListedGame<'a> {
+    #[serde(flatten)]
+    overview: &'a Overview,
+    #[serde(flatten)]
+    member: &'a Member,
 }
 
 #[derive(Serialize)]
@@ -27,21 +36,35 @@ struct Failure<'a> {
     line: usize,
     text: &'a str,
     error: String,
+    #[serde(flatten)]
+    member: &'a Member,
 }
 
-pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u8> {
+pub fn run(arguments: &run::Arguments, common: &Common) -> Result<u8> {
     if arguments.is_to_max() && arguments.time_limit.is_none() {
         return Err(Error::invalid("with --to max the first game would never end")
             .advise("give a --time-limit for them to share"));
     }
     let began = Instant::now();
     let stores = arguments.dir.as_deref().unwrap_or(Path::new(""));
-    let mut batch = Batch::read(file, stores, arguments.shard.unwrap_or(Shard::WHOLE))?;
+    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
+    let mut batch = match (&arguments.games, &arguments.family) {
+        (Some(file), _) => Batch::read(file, stores, shard)?,
+        (None, template) => Batch::of_family(
+            template.as_deref().unwrap_or_default(),
+            &arguments.parameters,
+            stores,
+            shard,
+        )?,
+    };
     let tell_of = |entry: &BatchEntry, error: &Error| {
-        let (line, text) = (entry.line, wording::excerpt(&entry.text));
+        let place = arguments.games.as_ref().map_or_else(
+            || entry.member.to_string(),
+            |file| format!("{}: line {}", file.display(), entry.line),
+        );
         note(format!(
-            "error: {}: line {line} ({text}): {}",
-            file.display(),
+            "error: {place} ({}): {}",
+            wording::excerpt(&entry.text),
             advice::message(error)
         ));
     };
@@ -69,7 +92,9 @@ pub fn run(file: &Path, arguments: &run::Arguments, common: &Common) -> Result<u
         let store = Store::open(&entry.folder)
             .ok()
             .filter(|store| Some(store.game()) == entry.game.as_ref())?;
-        StoreSummary::of(&store).ok()
+        StoreSummary::of(&store, 0)
+            .ok()
+            .map(|summary| StoreSummary { member: entry.member.clone(), ..summary })
     });
     let summaries: Vec<StoreSummary> = stores.collect();
     summaries.iter().for_each(|summary| warn_of(&summary.overview.warnings));
@@ -113,11 +138,15 @@ fn report<'a>(batch: &'a Batch, summaries: &'a [StoreSummary]) -> BatchReport<'a
         Some(Failure {
             line: entry.line,
             text: &entry.text,
+            member: &entry.member,
             error: advice::message(entry.failure()?),
         })
     };
     BatchReport {
-        games: summaries.iter().map(|summary| &summary.overview).collect(),
+        games: summaries
+            .iter()
+            .map(|summary| ListedGame { overview: &summary.overview, member: &summary.member })
+            .collect(),
         failures: batch.entries.iter().filter_map(failure).collect(),
     }
 }

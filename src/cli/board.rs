@@ -36,7 +36,7 @@ pub fn without_npy(format: clap::Arg) -> clap::Arg {
     )
 }
 
-// The options of all three commands.
+// The options of all those commands, and of `positions`.
 #[derive(clap::Args)]
 pub struct BoardOptions {
     /// The largest heap; for `pairs`, the largest first heap x
@@ -107,7 +107,7 @@ impl TwoHeapOptions {
     pub fn run(
         &self,
         common: &Common,
-        draw: fn(&TwoHeapGame, &Board) -> Result<Figure>,
+        draw: impl Fn(&TwoHeapGame, &Board) -> Result<Figure>,
         check: fn(&TwoHeapGame, &Board) -> Result<Finding<BoardEvidence>>,
         list: fn(&TwoHeapGame, &Board, BoardSubject, &RowOutput) -> Result<()>,
     ) -> Result<u8> {

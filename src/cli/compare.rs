@@ -26,6 +26,9 @@ pub struct Arguments {
     /// The folders of the stores; a run may be writing them
     #[arg(required = true, value_name = "STORE")]
     stores: Vec<PathBuf>,
+    /// Leave out the heaps under X, where chance counts for much
+    #[arg(long, value_name = "X", default_value_t = 0, value_parser = crate::input::number::integer, allow_hyphen_values = true)]
+    from: u64,
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<TableFormat>,
     /// Also plot each game's density against the heap, as FILE.svg, .png, .pdf or .csv
@@ -44,6 +47,7 @@ pub struct Arguments {
 pub struct Task {
     /// The folders as they were typed, each with its count.
     stores: Vec<(PathBuf, CountTask)>,
+    from: u64,
     csv: bool,
 }
 
@@ -66,16 +70,16 @@ impl Arguments {
         let picture = self.output.as_deref().map(|path| Picture::new(path, &[])).transpose()?;
         let [condition, among] = self.share.parsed()?;
         let (folders, mut games): (Vec<_>, Vec<_>) =
-            summaries(self.stores, common)?.into_iter().unzip();
+            summaries(self.stores, self.from, common)?.into_iter().unzip();
         if let Some(condition) = condition {
             let request =
                 among.into_iter().fold(CountRequest::new(condition, 0..0), CountRequest::among);
             // Every store must serve before the first is read.
             let requests = folders.iter().map(|folder| {
-                let (solver, mut request) =
-                    (Solver::of_store(Store::open(folder)?), request.clone());
-                request.heaps = 0..request.reach().last_stored(&solver, &common.resources())? + 1;
-                Ok((solver, request))
+                let solver = Solver::of_store(Store::open(folder)?);
+                request
+                    .to_end_of_store(self.from, &solver, &common.resources())
+                    .map(|request| (solver, request))
             });
             let count = |(solver, request)| {
                 count_shard(request, &solver, self.shard.shard.unwrap_or(Shard::WHOLE), common)
@@ -83,7 +87,11 @@ impl Arguments {
             let counted = requests.collect::<Result<Vec<_>>>()?.into_iter().map(count);
             let (tasks, tallies): (Vec<_>, Vec<_>) = counted.collect::<Result<_>>()?;
             if let Some(shard) = self.shard.shard {
-                let task = Task { stores: folders.into_iter().zip(tasks).collect(), csv: is_csv };
+                let task = Task {
+                    stores: folders.into_iter().zip(tasks).collect(),
+                    from: self.from,
+                    csv: is_csv,
+                };
                 return print_object(&shard.seal(&task, &tallies)?).map(|()| exit::DONE);
             }
             add_shares(&mut games, tallies);
@@ -94,11 +102,11 @@ impl Arguments {
 
 pub fn merge(shards: ShardFiles, output: Option<&Path>, common: &Common) -> Result<u8> {
     let picture = output.map(|path| Picture::new(path, &[])).transpose()?;
-    let (Task { stores, csv }, tallies) = shards.join::<Task>(Merge::merge)?;
+    let (Task { stores, from, csv }, tallies) = shards.join::<Task>(Merge::merge)?;
     let summary = |(folder, task): &(PathBuf, CountTask)| {
         let store = Store::open(folder)
             .map_err(|error| error.advise("merge in the folder where the shards were made"))?;
-        task.require_whole_of(&store).and_then(|()| StoreSummary::of(&store))
+        task.require_whole_of(&store).and_then(|()| StoreSummary::of(&store, from))
     };
     let mut games = stores.iter().map(summary).collect::<Result<Vec<_>>>()?;
     add_shares(&mut games, tallies);
@@ -106,8 +114,13 @@ pub fn merge(shards: ShardFiles, output: Option<&Path>, common: &Common) -> Resu
 }
 
 /// Each store that holds heaps, after its folder.
-fn summaries(folders: Vec<PathBuf>, common: &Common) -> Result<Vec<(PathBuf, StoreSummary)>> {
-    let summaries = StoreSummary::of_each(&folders, &common.control())?;
+fn summaries(
+    folders: Vec<PathBuf>,
+    from: u64,
+    common: &Common,
+) -> Result<Vec<(PathBuf, StoreSummary)>> {
+    let summaries =
+        StoreSummary::of_each(&folders, |folder| Store::open(folder), from, &common.control())?;
     let mut games = Vec::new();
     for (folder, summary) in folders.into_iter().zip(summaries) {
         match summary {

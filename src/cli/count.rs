@@ -20,7 +20,7 @@ Examples:
   coldheap count 'cold(h)' --group 'digitsum(h, zeckendorf) mod 2' --by decade --to 1e9"))]
 pub struct Arguments {
     /// The condition
-    #[arg(value_name = "COND")]
+    #[arg(value_name = "COND", allow_hyphen_values = true)]
     condition: String,
     /// Try only the heaps that meet this condition
     #[arg(long, value_name = "COND", allow_hyphen_values = true)]

@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(verbatim_doc_comment)]
     sequence: String,
     /// For `where`: a condition such as 'cold(h) and cold(h+6)'; see `coldheap count --help`
-    #[arg(value_name = "COND")]
+    #[arg(value_name = "COND", allow_hyphen_values = true)]
     condition: Option<String>,
     #[arg(long, value_enum, default_value = "bfile", ignore_case = true)]
     format: ExportFormat,
@@ -144,13 +144,8 @@ impl Arguments {
             Extent { terms: Some(_), to, .. } => self.extent.heaps(to.unwrap_or(u64::MAX))?,
             _ => self.extent.to_try(&solver, &reach, common)?,
         };
-        let export = ConditionExport {
-            condition,
-            format: self.format,
-            heaps,
-            entries: self.extent.terms,
-            shows_index: common.json,
-        };
+        let export =
+            ConditionExport { condition, format: self.format, heaps, entries: self.extent.terms };
         // A bar would be mixed up with values on the terminal.
         let writing =
             if destination.file().is_some() { common.control() } else { common.resources() };

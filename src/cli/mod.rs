@@ -21,6 +21,7 @@ mod partizan;
 mod periods;
 mod picture;
 mod plot;
+mod positions;
 mod progress;
 mod query;
 mod repair;
@@ -37,6 +38,7 @@ use crate::sieve::Engine;
 use crate::{Control, Game, Result, Run};
 use clap::{Args, Parser, Subcommand};
 use progress::Meter;
+pub(crate) use report::CommandLine;
 use std::process::ExitCode;
 
 /// Cold heaps (P-positions) and nim-values (Grundy values) of subtraction games
@@ -83,6 +85,7 @@ enum Command {
     Report(report::Arguments),
     Pairs(pairs::Arguments),
     Grid(grid::Arguments),
+    Positions(positions::Arguments),
     Partizan(partizan::Arguments),
     Games(games::Arguments),
     SelfTest(self_test::Arguments),
@@ -181,10 +184,10 @@ fn explaining_play(mut error: clap::Error) -> clap::Error {
 
 fn dispatch(command: Command, common: &Common) -> Result<u8> {
     match command {
-        Command::Run(arguments) => match &arguments.games {
-            Some(file) => batch::run(file, &arguments, common),
-            None => arguments.run(common),
-        },
+        Command::Run(arguments) if arguments.games.is_some() || arguments.family.is_some() => {
+            batch::run(&arguments, common)
+        }
+        Command::Run(arguments) => arguments.run(common),
         Command::Info(arguments) => arguments.run(common),
         Command::Compare(arguments) => arguments.run(common),
         Command::Query(arguments) => arguments.run(common),
@@ -202,6 +205,7 @@ fn dispatch(command: Command, common: &Common) -> Result<u8> {
         Command::Games(arguments) => arguments.run(common),
         Command::Completions(arguments) => arguments.run(common),
         Command::Pairs(arguments) => arguments.run(common),
+        Command::Positions(arguments) => arguments.run(common),
         Command::Grid(arguments) => arguments.run(common),
         Command::Partizan(arguments) => arguments.run(common),
     }

@@ -14,11 +14,15 @@ use crate::present::export::rows::Field;
 Examples:
   coldheap pairs wythoff --to 100
   coldheap pairs maharaja --to 1e6 --check
-  coldheap pairs gdwn:1,2 --to 1e5 --plot beams.svg"
+  coldheap pairs gdwn:1,2 --to 1e5 --plot beams.svg
+  coldheap pairs maharaja --to 1e5 --plot distance.svg --slope"
 )]
 pub struct Arguments {
     #[command(flatten)]
     options: TwoHeapOptions,
+    /// For --plot: draw y less S times x, above the diagonal. Without a value, S is the game's published slope, or else is measured
+    #[arg(long, value_name = "S", requires = "plot", num_args = 0..=1)]
+    slope: Option<Option<String>>,
 }
 
 #[derive(serde::Serialize)]
@@ -31,7 +35,11 @@ struct PairsSubject<'a> {
 
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
-        self.options.run(common, pictures::cold_positions, claims::check_cold_positions, list)
+        let draw = |game: &TwoHeapGame, board: &Board| match &self.slope {
+            Some(slope) => pictures::distances(game, board, slope.as_deref()),
+            None => pictures::cold_positions(game, board),
+        };
+        self.options.run(common, draw, claims::check_cold_positions, list)
     }
 }
 

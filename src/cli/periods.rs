@@ -15,7 +15,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("which").required(true),
-    after_help = "Examples:\n  coldheap periods --max-move 22 --top 1\n  coldheap periods --family 'n,4n,12n+1,16n+1' --n 1..26\n  coldheap periods --sets sets.txt --nim"
+    group = clap::ArgGroup::new("parameter").multiple(true),
+    after_help = "Examples:\n  coldheap periods --max-move 22 --top 1\n  coldheap periods --family 'n,4n,12n+1,16n+1' --n 1..26\n  coldheap periods --family 'a,b,a+b' --for a=1..20 --for b=a+1..40\n  coldheap periods --sets sets.txt --nim"
 )]
 pub struct Arguments {
     /// A file with one set a line, or - for standard input
@@ -24,11 +25,20 @@ pub struct Arguments {
     /// Every set whose largest move is N
     #[arg(long, group = "which", value_name = "N", value_parser = number::integer, allow_hyphen_values = true)]
     max_move: Option<u64>,
-    /// A set with a parameter n, such as 'n,4n,12n+1' or '1..n,3n'
-    #[arg(long, group = "which", value_name = "SET", requires = "n", allow_hyphen_values = true)]
+    /// A set with parameters, such as 'a,b,a+b' or '1..n,3n'
+    #[arg(
+        long,
+        group = "which",
+        value_name = "SET",
+        requires = "parameter",
+        allow_hyphen_values = true
+    )]
     family: Option<String>,
-    /// The values of n for --family, such as 1..26
-    #[arg(long, value_name = "LIST", conflicts_with_all = ["sets", "max_move"], allow_hyphen_values = true)]
+    /// The values of a parameter of --family, such as a=1..20; a later one may use an earlier, as in b=a+1..40
+    #[arg(long = "for", group = "parameter", value_name = "LETTER=LIST", conflicts_with_all = ["sets", "max_move"])]
+    parameters: Vec<String>,
+    /// Short for --for n=LIST
+    #[arg(long, group = "parameter", value_name = "LIST", conflicts_with_all = ["sets", "max_move"], allow_hyphen_values = true)]
     n: Option<String>,
     /// With --max-move, only the sets of K moves
     #[arg(long, conflicts_with_all = ["sets", "family"], value_name = "K", value_parser = number::integer, allow_hyphen_values = true)]
@@ -67,8 +77,10 @@ impl Arguments {
     }
 
     fn chosen_sets(&self) -> Result<PeriodScan> {
-        if let Some((sets, parameters)) = self.family.as_ref().zip(self.n.as_ref()) {
-            return PeriodScan::parametric(sets, number::list(parameters)?);
+        if let Some(sets) = &self.family {
+            let parameters =
+                self.n.iter().map(|list| format!("n={list}")).chain(self.parameters.clone());
+            return PeriodScan::parametric(sets, &Vec::from_iter(parameters));
         }
         match (&self.sets, self.max_move, self.size) {
             (Some(path), ..) if path.as_os_str() == "-" => {

@@ -6,7 +6,7 @@ use super::picture::{FigureOptions, Picture};
 use super::source::{Extent, ShardOption, Source};
 use super::{Common, advice, exit};
 use crate::Solver;
-use crate::analysis::conditions::{Count, CountTask, Tally};
+use crate::analysis::conditions::{Count, CountTask, Reach, Tally};
 use crate::analysis::stats::Frequency;
 use crate::answer::Need;
 use crate::base::work::{Merge, ShardFiles, ShardTask};
@@ -151,30 +151,38 @@ impl Arguments {
                 common,
             );
         }
-        if self.kind == PlotKind::Heaps {
-            self.extent.to = self.last_pictured(&solver, common)?;
-        }
         self.extent.nim |= self.kind.needs_nim_values();
         let picture = picture.expect("only a shard has no file");
-        let (store, heaps) = self.source.range_from(common, &solver, &self.extent)?;
-        let plotter = Plotter {
-            store: &store,
-            heaps: heaps.clone(),
-            options: &options,
-            known: KnownTotals::default(),
-            phrase: &advice::remedy,
+        let (Plot { figure, marked }, heaps) = if self.kind == PlotKind::Heaps {
+            let heaps = self.extent.heaps(self.last_pictured(&solver, common)?)?;
+            let solution = self.source.noting_store(solver.to_heap(
+                options.track,
+                heaps.end - 1,
+                &common.control(),
+            )?);
+            (heaps::heaps(&solution, &heaps, self.width, options.track)?.into(), heaps)
+        } else {
+            let (store, heaps) = self.source.range_from(common, &solver, &self.extent)?;
+            let known = KnownTotals::default();
+            let plotter = Plotter {
+                store: &store,
+                heaps: heaps.clone(),
+                options: &options,
+                known,
+                phrase: &advice::remedy,
+            };
+            (plotter.plot(self.kind, &common.control())?, heaps)
         };
-        let Plot { figure, marked } = plotter.plot(self.kind, &common.control())?;
         let figure = self.figure.applied_to(figure);
         picture.save(&figure)?;
-        let game = store.game().name();
+        let game = solver.game().name();
         let subject = PlotSubject { game, from: heaps.start, bound: heaps.end - 1, marked };
         picture.announce(&figure, &subject, common)?;
         Ok(exit::DONE)
     }
 
-    /// Where a picture of heaps ends, unless at a term. One that is too large is refused before any solving.
-    fn last_pictured(&self, solver: &Solver, common: &Common) -> Result<Option<u64>> {
+    /// Where a picture of heaps ends. One that is too large is refused before any solving.
+    fn last_pictured(&self, solver: &Solver, common: &Common) -> Result<u64> {
         let Extent { from, to, terms, nim } = self.extent;
         let from = from.unwrap_or(0);
         let width = heaps::require_room(
@@ -186,12 +194,12 @@ impl Arguments {
                 .advise("leave out --size"));
         }
         if to.or(terms).is_some() {
-            return Ok(to);
+            return Ok(self.extent.to_try(solver, &Reach::default(), common)?.end - 1);
         }
         let stored = solver.find_or_solve_store(nim.into(), Need::AllStored, &common.resources());
         let stored =
             stored.ok().and_then(|store| store.bound_of(nim.into())).filter(|&bound| bound >= from);
-        Ok(Some(from.saturating_add(heaps::usual_heaps(width) - 1).min(stored.unwrap_or(u64::MAX))))
+        Ok(from.saturating_add(heaps::usual_heaps(width) - 1).min(stored.unwrap_or(u64::MAX)))
     }
 }
 
@@ -218,7 +226,7 @@ fn save_share(
     picture: &Picture,
     common: &Common,
 ) -> Result<u8> {
-    let figure = options.applied_to(shares::share(count));
+    let figure = options.applied_to(shares::share(count)?);
     picture.save(&figure)?;
     let subject = PlotSubject {
         game: &count.game,

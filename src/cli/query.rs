@@ -3,6 +3,8 @@
 use super::output::{print, print_object, warn_of};
 use super::source::{PlayOption, Source};
 use super::{Common, exit};
+use crate::Error;
+use crate::boards::two_heap::{LIST_COLD_POSITIONS, TwoHeapGame};
 use crate::input::number;
 use crate::{Result, Track, Warning};
 use crate::{Solution, WinningMove};
@@ -12,7 +14,7 @@ use std::fmt;
 /// Answer one question, such as whether a heap is cold; a small one needs no store
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  coldheap query term 28\n  coldheap query cold 1e18 --game 1,3,4\n  coldheap query move 100 200 --game squares"
+    after_help = "Examples:\n  coldheap query term 28\n  coldheap query cold 1e18 --game 1,3,4\n  coldheap query move 100 200 --game squares\n  coldheap query move 10 20 --game wythoff"
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -42,12 +44,20 @@ enum Question {
     #[command(after_help = "Example:\n  coldheap query count 1e6")]
     Count(Number),
     /// Whether heap N is cold (a P-position) or hot (an N-position)
-    #[command(after_help = "Example:\n  coldheap query cold 169")]
-    Cold(Number),
+    #[command(
+        after_help = "Examples:\n  coldheap query cold 169\n  coldheap query cold 3 5 --game wythoff"
+    )]
+    Cold {
+        #[command(flatten)]
+        first: Number,
+        /// The second heap, in a game of two heaps
+        #[arg(value_name = "M", value_parser = number::integer, allow_negative_numbers = true)]
+        second: Option<u64>,
+    },
     /// The nim-value (Grundy value) of heap N
     #[command(after_help = "Example:\n  coldheap query value 144")]
     Value(Number),
-    /// A winning move in a sum of heaps
+    /// A winning move in a sum of heaps, or in a game of two heaps
     #[command(after_help = "Example:\n  coldheap query move 100 200 300")]
     Move {
         #[arg(required = true, value_parser = number::integer, allow_negative_numbers = true)]
@@ -72,6 +82,14 @@ enum QueryAnswer {
     Number(u64),
     #[serde(untagged)]
     Move(Option<WinningMove>),
+    /// In a game of two heaps. A split may add to a heap, and so take a negative amount.
+    #[serde(untagged)]
+    TwoHeapMove {
+        heaps: [u64; 2],
+        #[serde(rename = "move")]
+        amounts: [i64; 2],
+        leaves: [u64; 2],
+    },
     /// In misère play, a heap with no move. It serialises as null.
     #[serde(untagged)]
     AlreadyWon,
@@ -79,10 +97,46 @@ enum QueryAnswer {
 
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let reply = self.reply(common)?;
+        let reply = match self.source.two_heap_game()? {
+            Some(game) => Reply { answer: self.of_two_heaps(&game, common)?, warnings: Vec::new() },
+            None => self.reply(common)?,
+        };
         warn_of(&reply.warnings);
         if common.json { print_object(&reply) } else { print(&reply.answer) }?;
         Ok(exit::DONE)
+    }
+
+    fn of_two_heaps(&self, game: &TwoHeapGame, common: &Common) -> Result<QueryAnswer> {
+        game.notes.iter().for_each(super::output::note);
+        if self.source.store.is_some() || !self.play.or_normal().is_normal() {
+            return Err(Error::invalid("a game of two heaps has no store, and is played normally")
+                .advise("leave out --store and --play"));
+        }
+        match &self.question {
+            &Question::Cold { first: Number { n: x }, second: Some(y) } => {
+                Ok(if game.is_cold((x, y), &common.control())? {
+                    QueryAnswer::Cold
+                } else {
+                    QueryAnswer::Hot
+                })
+            }
+            Question::Move { heaps } if heaps.len() == 2 => {
+                Ok(match game.winning_move((heaps[0], heaps[1]), &common.control())? {
+                    Some((x, y)) => {
+                        let amounts = [heaps[0] as i64 - x as i64, heaps[1] as i64 - y as i64];
+                        QueryAnswer::TwoHeapMove {
+                            heaps: [heaps[0], heaps[1]],
+                            amounts,
+                            leaves: [x, y],
+                        }
+                    }
+                    None => QueryAnswer::Move(None),
+                })
+            }
+            _ => Err(Error::invalid(format!("{} is a game of two heaps", game.name))
+                .advise("give both to `query cold` or `query move`")
+                .advise(LIST_COLD_POSITIONS)),
+        }
     }
 
     fn reply(&self, common: &Common) -> Result<Reply> {
@@ -104,7 +158,12 @@ impl Arguments {
                 let solution = to_heap(Track::Cold, n)?;
                 reply(QueryAnswer::Number(solution.count(n)?), &solution, n)
             }
-            Question::Cold(Number { n }) => {
+            Question::Cold { second: Some(_), .. } => {
+                return Err(Error::invalid(format!("{} is a game of one heap", solver.game()))
+                    .advise("give a game of two, as in --game wythoff")
+                    .advise("ask `query move` about a sum of heaps"));
+            }
+            Question::Cold { first: Number { n }, second: None } => {
                 let solution = to_heap(Track::Cold, n)?;
                 let outcome =
                     if solution.is_cold(n)? { QueryAnswer::Cold } else { QueryAnswer::Hot };
@@ -138,6 +197,12 @@ impl fmt::Display for QueryAnswer {
             Self::Move(Some(winning @ WinningMove { heap, amount, .. })) => {
                 write!(f, "take {amount} from {heap}, leaving {}", winning.leads_to())
             }
+            Self::TwoHeapMove {
+                amounts: [from_x @ (0..), from_y @ (0..)], leaves: [x, y], ..
+            } => {
+                write!(f, "take {from_x} and {from_y}, leaving {x} and {y}")
+            }
+            Self::TwoHeapMove { leaves: [x, y], .. } => write!(f, "move to {x} and {y}"),
             Self::AlreadyWon => {
                 f.write_str("none: there is no move, so the player to move has won")
             }

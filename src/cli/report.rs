@@ -157,7 +157,7 @@ impl<'a> SavedPage<'a> {
 }
 
 /// Gives a report the commands of this program.
-struct CommandLine;
+pub struct CommandLine;
 
 impl FrontEnd for CommandLine {
     fn command(&self, step: ReportStep, recipe: &Recipe) -> String {

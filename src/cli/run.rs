@@ -19,7 +19,7 @@ use std::time::Duration;
 /// one, and a higher --to extends the store.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  coldheap run --to 1e10\n  coldheap run --game squares --nim --to max --time-limit 8h\n  coldheap run --games games.txt --dir night --to max --time-limit 8h"
+    after_help = "Examples:\n  coldheap run --to 1e10\n  coldheap run --game squares --nim --to max --time-limit 8h\n  coldheap run --games games.txt --dir night --to max --time-limit 8h\n  coldheap run --family 'rec:1,1:a,b' --for a=1..4 --for b=a+1..9 --dir family --to 1e8"
 )]
 pub struct Arguments {
     /// The last heap to solve, or max for as far as the time and the disk allow [default: the highest that an earlier run asked for]
@@ -44,13 +44,19 @@ pub struct Arguments {
     #[arg(long)]
     force: bool,
     /// Share the time among the games in this file: one a line, as in `pell = rec:2,1:1,2`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "name", "store", "dry_run"])]
+    #[arg(long, group = "batch", value_name = "FILE", conflicts_with_all = ["game", "name", "store", "dry_run"])]
     pub games: Option<PathBuf>,
-    /// The folder for the stores of --games [default: the current one]
-    #[arg(long, value_name = "DIR", requires = "games")]
+    /// Run each game of a family: any --game with parameters in it, such as 'rec:1,1:a,b' or 'n^2+a'
+    #[arg(long, group = "batch", value_name = "GAME", requires = "parameters", conflicts_with_all = ["game", "name", "store", "dry_run"])]
+    pub family: Option<String>,
+    /// The values of a parameter of --family, such as a=1..4; a later one may use an earlier, as in b=a+1..9
+    #[arg(long = "for", value_name = "LETTER=LIST", requires = "family")]
+    pub parameters: Vec<String>,
+    /// The folder for the stores of --games or --family [default: the current one]
+    #[arg(long, value_name = "DIR", requires = "batch")]
     pub dir: Option<PathBuf>,
-    /// Run only every N-th of --games, from number I on, counting from 0
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse, requires = "games")]
+    /// Run only every N-th of those games, from number I on, counting from 0
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse, requires = "batch")]
     pub shard: Option<Shard>,
     #[command(flatten)]
     source: Source,

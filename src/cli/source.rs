@@ -82,6 +82,15 @@ impl Source {
         self.labelled(game).map(Some)
     }
 
+    /// The game of two heaps that `--game` names, if it starts with the name of one.
+    pub fn two_heap_game(&self) -> Result<Option<TwoHeapGame>> {
+        self.game
+            .as_deref()
+            .filter(|text| TwoHeapGame::has_name(text))
+            .map(TwoHeapGame::named)
+            .transpose()
+    }
+
     /// A label says nothing of the moves. So without `--game` it needs a store: the one of `--store`, or
     /// else one that has exactly this label. Several labels may share the name of a folder.
     fn require_store_for_label(&self) -> Result<()> {

@@ -105,6 +105,11 @@ impl Game {
         self.finite_moves().or_else(unnamed).unwrap_or_default()
     }
 
+    /// Whether it has infinitely many moves, and is not `all-but:` a finite set.
+    pub(crate) fn is_endless(&self) -> bool {
+        self.finite_moves().or(self.excluded_moves()).is_none()
+    }
+
     /// The amounts that are no move, ascending, if the game is `all-but:` a finite set.
     pub(crate) fn excluded_moves(&self) -> Option<&[u64]> {
         match &self.moves {

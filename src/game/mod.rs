@@ -10,6 +10,8 @@
 //! | `label`, `spelling` | what a game is called, and its moves as text |
 //! | `play` | the ways to play a game |
 //! | `facts`, `shifted`, `wheel` | what is known about a game without solving it |
+//! | `residues`, `modular` | the residues of all the far moves, with which a period is proved |
+//! | `parameters` | the members of a family of games |
 //! | `warning` | what a result cannot vouch for |
 //! | `surd` | exact quadratic irrationals, for the games that are built on Beatty sequences |
 
@@ -20,11 +22,14 @@ mod facts;
 mod family;
 mod file;
 mod label;
+mod modular;
 mod name;
+mod parameters;
 mod play;
 mod primes;
 mod progression;
 mod ranges;
+mod residues;
 mod shifted;
 mod spelling;
 mod surd;
@@ -37,8 +42,8 @@ pub(crate) use exact::{Evaluator, Fault as ExactFault, Quadratic};
 pub(crate) use facts::MAX_STORED_VALUE;
 pub use family::FAMILIES;
 pub(crate) use label::GameNames;
+pub(crate) use parameters::{Member, Parameters};
 pub use play::{Play, Seed};
-pub(crate) use progression::{fault_at, read_formula};
 pub(crate) use ranges::MoveListing;
 #[cfg(test)]
 pub(crate) use ranges::{LISTED_DENSE_END, LISTED_PRIMES_END};

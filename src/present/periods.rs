@@ -14,7 +14,12 @@ use std::io::Write;
 pub fn write_csv(rows: &mut ScanRows, out: &mut dyn Write) -> Result<()> {
     rows.wait_for_row()?;
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(["set", "preperiod", "period", "status"]).map_err(Error::unwritten_csv)?;
+    let letters = rows.parameters.letters.iter().map(char::to_string);
+    writer
+        .write_record(
+            ["set", "preperiod", "period", "status"].map(String::from).into_iter().chain(letters),
+        )
+        .map_err(Error::unwritten_csv)?;
     let mut record = csv::ByteRecord::new();
     let mut set_text = Vec::new();
     while let Some(row) = rows.next() {
@@ -42,6 +47,7 @@ fn fill_record(record: &mut csv::ByteRecord, row: &SetPeriod, set_text: &mut Vec
         record.push_field(number.map_or("", |number| digits.format(number)).as_bytes());
     }
     record.push_field(row.status().as_bytes());
+    row.member.0.iter().for_each(|(_, value)| record.push_field(digits.format(*value).as_bytes()));
 }
 
 /// Writes one JSON object.

@@ -13,17 +13,24 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::game::{Member, Parameters};
+
+/// The most games of a family, each of which gets a folder.
+const MOST_MEMBERS: usize = 10_000;
 /// A later round is not worth starting with less than this for each game.
 const LEAST_TURN: Duration = Duration::from_millis(500);
 
 pub struct Batch {
-    /// In the order of the file.
+    /// In the order of the file, or of the family.
     pub entries: Vec<BatchEntry>,
 }
 
-/// One line of the file of games.
+/// One line of a file of games, or one member of a family.
 pub struct BatchEntry {
+    /// Counted from 1.
     pub line: usize,
+    /// It has no parameters if it is from a file.
+    pub member: Member,
     /// The line as it was written.
     pub text: String,
     /// `None` if the line gives no game.
@@ -38,11 +45,48 @@ impl Batch {
     /// The games of `shard` in the file at `path`, with their stores in the folder `stores`. A line that
     /// gives no game has failed already, and keeps no other from running.
     pub fn read(path: &Path, stores: &Path, shard: Shard) -> Result<Self> {
+        Ok(Self::of(
+            game_lines(path)?.into_iter().map(|line| (line, Member::default())),
+            stores,
+            shard,
+        ))
+    }
+
+    /// The same for the games of a `template`, such as `rec:1,1:a,b`, with each choice of its `parameters`.
+    pub fn of_family(
+        template: &str,
+        parameters: &[String],
+        stores: &Path,
+        shard: Shard,
+    ) -> Result<Self> {
+        let parameters = Parameters::read(parameters)?;
+        parameters.require_use_in(template)?;
+        if parameters.len() > MOST_MEMBERS {
+            return Err(Error::past_limit("the number of games to run", MOST_MEMBERS as u64)
+                .advise("narrow the ranges"));
+        }
+        let line = |number: usize| {
+            let member = parameters.member(number);
+            let game = member.game_text(template)?;
+            Ok((GameLine { line: number + 1, text: game.clone(), label: None, game }, member))
+        };
+        Ok(Self::of((0..parameters.len()).map(line).collect::<Result<Vec<_>>>()?, stores, shard))
+    }
+
+    fn of(
+        lines: impl IntoIterator<Item = (GameLine, Member)>,
+        stores: &Path,
+        shard: Shard,
+    ) -> Self {
         let mut first_lines = HashMap::new();
         let mut entries = Vec::new();
-        for (place, GameLine { line, text, label, game }) in (0..).zip(game_lines(path)?) {
+        for (GameLine { line, text, label, game }, member) in lines {
+            let is_of_family = !member.0.is_empty();
+            // Members of a family may be the same game. They then share its store, and so must share a shard.
+            let mut place = entries.len() as u64;
             let mut entry = BatchEntry {
                 line,
+                member,
                 text,
                 game: None,
                 folder: stores.into(),
@@ -52,7 +96,9 @@ impl Batch {
             let read = Game::from_name_or_file(&game).and_then(|(game, notes)| {
                 let game = label.iter().try_fold(game, |game, label| game.labelled(label))?;
                 let first_line = *first_lines.entry(game.store_name()).or_insert(line);
-                if first_line != line {
+                if is_of_family {
+                    place = first_line as u64 - 1;
+                } else if first_line != line {
                     let fault =
                         format!("line {first_line} has the store {} already", game.store_name());
                     return Err(
@@ -68,9 +114,9 @@ impl Batch {
                 }
                 Err(error) => entry.outcome = Some(Err(error)),
             }
-            entries.extend(shard.is_dealt(place).then_some(entry));
+            entries.push(shard.is_dealt(place).then_some(entry));
         }
-        Ok(Self { entries })
+        Self { entries: entries.into_iter().flatten().collect() }
     }
 
     /// Runs the games until all have ended, `time_limit` has run out, or `stop` is set. `take_turn`

@@ -23,6 +23,7 @@ fn a_claim_is_refuted_by_its_least_counterexample_however_far_the_bound() {
         (&found["verdict"], &found["counterexample"], &found["heaps"]),
         (&json!("supported"), &json!(null), &json!(1_000_001 - 144))
     );
+    assert_eq!(desk.json_with(1, "check claim '-h^2 < 0'")["counterexample"]["heap"], 0);
     assert_eq!(desk.json_with(4, "check claim 'cold(h-10^30)' --to 1e6")["heaps"], 0);
 }
 
@@ -58,7 +59,9 @@ fn an_export_is_that_of_the_same_sequence_by_its_name() {
         "--from 700 --terms 0",
         "--terms 5 --to 1e4 --play misere",
     ] {
-        for format in ["bfile", "list", "data", "csv", "npy", "bits", "roaring"] {
+        // A named sequence keeps its own indices where it starts later.
+        let formats = ["bfile", "csv", "list", "data", "npy", "bits", "roaring"];
+        for format in &formats[2 * usize::from(range.contains("--from"))..] {
             let export = |sequence| {
                 desk.expect(0, &format!("export {sequence} {range} --format {format}")).stdout
             };
@@ -70,6 +73,8 @@ fn an_export_is_that_of_the_same_sequence_by_its_name() {
         }
     }
     desk.says(2, "export where 'h = 5' --terms 2 --to 100", "lower --terms");
+    let far = desk.text("export where 'cold(h)' --game 1,2 --from 1e17 --terms 1");
+    assert_eq!(far, "1 100000000000000002\n");
     desk.says(2, "export where --to 100", "export where 'cold(h)");
 }
 

@@ -5,6 +5,7 @@ mod candour;
 mod conditions;
 mod docs;
 mod export;
+mod families;
 mod faults;
 mod figures;
 mod files;

@@ -64,7 +64,7 @@ fn lists_are_read_as_people_save_them() {
 fn what_cannot_be_answered_says_why() {
     let desk = Desk::new();
     assert!(desk.json_with(4, "check period --game 1,8,22,23 --limit 489")["holds"].is_null());
-    desk.says(2, "check period --game squares", "finite set");
+    assert!(desk.json_with(4, "check period --game squares")["holds"].is_null());
     desk.says(2, "check period --game 1,1e15 --limit 1e18", "--memory");
     desk.says(2, "periods --max-move 65", "too many to number");
     desk.says(2, "periods --max-move 200 --size 100", "too many to number");

@@ -49,9 +49,10 @@ fn no_count_is_said_to_outgrow_the_heaps() {
     assert_eq!([&law["exponent"], &law["constant"]], [1.0, 0.165109]);
     assert!(desk.text("stats").contains("with the density 0.165109"));
     assert!(desk.text("compare fibonacci.coldheap").contains(" linear "));
-    let lucas =
-        String::from_utf8(desk.expect(4, "check density --game lucas --to 1e7").stdout).unwrap();
-    assert!(lucas.contains("whole rows have the same peak"), "{lucas}");
+    // The far move keeps the period of `lucas` from being proved.
+    let level = desk.expect(4, "check density --game lucas|10^18 --to 1e7").stdout;
+    let level = String::from_utf8(level).unwrap();
+    assert!(level.contains("whole rows have the same peak"), "{level}");
 }
 
 #[test]

@@ -44,6 +44,12 @@ fn a_picture_of_heaps_has_a_cell_for_each() {
     assert_eq!(desk.json("plot heaps --width 10 --to 94 --nim -o a.png")["points"], 95);
     assert_eq!(desk.json("plot heaps --width 610 -o a.pdf")["bound"], 610 * 610 - 1);
     desk.says(2, "plot heaps --width 610 --to 1e12 -o a.png", "lower --to");
+    assert_eq!(desk.json("plot heaps --game 1,2 --width 30 --from 1e17 -o a.png")["points"], 300);
+    desk.says(
+        2,
+        "plot share --where 'cold(h)' --game 1,2 --from 1e17 --to 10^17+9 -o a.png",
+        "too narrow",
+    );
     desk.says(2, "plot heaps --to 100 -o a.png", "--width 610");
 }
 

@@ -98,7 +98,7 @@ def test_periods():
         (lambda s: coldheap.nim("squares", 10**17), MemoryError, "in pieces"),
         (lambda s: coldheap.run("squares", 10**19), coldheap.LimitError, "limit"),
         (lambda s: coldheap.run("squares", 10**30), coldheap.LimitError, "limit"),
-        (lambda s: coldheap.period("squares"), coldheap.InputError, "finite"),
+        (lambda s: coldheap.period("squares"), coldheap.LimitError, "may have none"),
         (lambda s: coldheap.period([2, 5, 7], limit=20), coldheap.LimitError, "raise the limit"),
         (lambda s: 1001 in s, IndexError, "up to 1000, not 1001"),
         (lambda s: s.term([1, 10**30]), IndexError, "limit"),

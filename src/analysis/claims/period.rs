@@ -1,4 +1,4 @@
-//! The least preperiod and period of a finite set or an all-but game, as a finding. The search is in `periods`.
+//! The least preperiod and period of a game, as a finding. The search is in `periods`.
 
 use super::{Finding, Verdict};
 use crate::answer::periods::{Cycle, DEFAULT_LIMIT, PeriodSearch, ValueTable};
@@ -12,7 +12,9 @@ fn as_kind<S: Serializer>(track: &Track, serializer: S) -> std::result::Result<S
 /// The claim that the values of a finite game repeat from some heap on. The check finds the least
 /// preperiod and period, and proves them by a window of values that comes back.
 ///
-/// The game may also be `all-but:` a finite set. Its nim-values then repeat with a gain, the *saltus*.
+/// The game may also be `all-but:` a finite set. Its nim-values then repeat with a gain, the *saltus*. For any other game
+/// with infinitely many moves, a pattern in the first heaps is proved from the residues of all the moves, and
+/// the claim is undecided where that fails.
 ///
 /// ```
 /// use coldheap::Control;
@@ -47,8 +49,11 @@ pub struct PeriodEvidence {
     /// What a nim-value gains in a period, or `None` likewise. It is 0 for a finite set.
     pub saltus: Option<u64>,
     /// The largest move, or the largest amount that an all-but game leaves out. So many heaps in a row
-    /// decide all the later ones.
+    /// decide all the later ones. For any other game it is the number of heaps that a proof solved, or 0.
     pub window: u64,
+    /// For such a proof, the modulus by which it took the moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modulus: Option<u64>,
     /// The heaps within which a window had to repeat.
     pub limit: u64,
     /// The way of play. It is serialised unless it is normal.
@@ -63,6 +68,8 @@ pub struct PeriodEvidence {
     pub period_values: Option<Vec<u32>>,
     #[serde(skip)]
     pub(crate) is_all_but: bool,
+    #[serde(skip)]
+    pub(crate) is_endless: bool,
 }
 
 impl PeriodClaim {
@@ -91,12 +98,18 @@ impl PeriodClaim {
         Self { shows_values, ..self }
     }
 
-    /// Seeks the period of `game`, which must be a finite set or all but one. It needs no store.
+    /// Seeks the period of `game`. It needs no store.
     pub fn check(&self, game: &Game, control: &Control) -> Result<Finding<PeriodEvidence>> {
         let search =
             PeriodSearch::new().nim(self.kind.into()).limit(self.limit).play(self.play.clone());
         let is_all_but = game.excluded_moves().is_some();
-        let (cycle, table) = if is_all_but || self.shows_values {
+        let (mut window, mut modulus) =
+            (game.finite_moves().or(game.excluded_moves()).and_then(<[u64]>::last).copied(), None);
+        let (cycle, table) = if game.is_endless() {
+            let proof = search.prove_endless(game, control)?;
+            (window, modulus) = proof.as_ref().map(|proof| (proof.heaps, proof.modulus)).unzip();
+            (proof.as_ref().and_then(|proof| proof.table.cycle), proof.map(|proof| proof.table))
+        } else if is_all_but || self.shows_values {
             let table = search.repeating_table(game, control)?;
             (table.as_ref().and_then(|table| table.cycle), table)
         } else {
@@ -112,6 +125,7 @@ impl PeriodClaim {
             Some(Cycle { preperiod, period }) => {
                 format!("{subject} have least preperiod {preperiod} and least period {period}")
             }
+            None if game.is_endless() => format!("{subject} are periodic from some heap on"),
             None => format!("{subject} have a least preperiod and period, to be found"),
         };
         let verdict = if cycle.is_some() { Verdict::Proved } else { Verdict::Undecided };
@@ -121,14 +135,15 @@ impl PeriodClaim {
         };
         let (preperiod_values, period_values) =
             table.filter(|_| self.shows_values).map(split).unzip();
-        let amounts = game.finite_moves().or(game.excluded_moves());
         let evidence = PeriodEvidence {
             game: game.name().into(),
             kind: self.kind,
             preperiod: cycle.map(|cycle| cycle.preperiod),
             period: cycle.map(|cycle| cycle.period),
             saltus: cycle.map(|_| saltus),
-            window: *amounts.and_then(<[u64]>::last).expect("the search refuses any other game"),
+            window: window.unwrap_or(0),
+            modulus,
+            is_endless: game.is_endless(),
             limit: self.limit,
             play: self.play.clone(),
             preperiod_values,

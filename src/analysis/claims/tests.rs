@@ -91,8 +91,6 @@ fn requests_that_make_no_sense_are_errors() {
     assert_eq!(density(5..5), ErrorKind::Input);
     assert_eq!(density(0..5000), ErrorKind::OutOfRange);
     assert_eq!(RecurrenceClaim::up_to_order(0).unwrap_err().kind(), ErrorKind::Input);
-    let infinite = PeriodClaim::of_outcomes().check(&Game::fibonacci(), &control);
-    assert_eq!(infinite.unwrap_err().kind(), ErrorKind::Input);
 
     let of_squares = bfile("0 0\n1 2\n", "A030193").check(&store, &control).unwrap_err();
     assert!(matches!(of_squares.cause(), Cause::WrongGame { .. }));

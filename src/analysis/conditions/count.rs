@@ -121,6 +121,11 @@ impl CountRequest {
         }
     }
 
+    /// The same request for other heaps.
+    pub fn over(self, heaps: Range<u64>) -> Self {
+        Self { heaps, ..self }
+    }
+
     /// Tries only the heaps that meet `among`.
     pub fn among(self, among: Condition) -> Self {
         Self { among: Some(among), ..self }
@@ -153,6 +158,18 @@ impl CountRequest {
                 count(&self.reach().solution(solver, &self.heaps, control)?, self.heaps.clone())
             }
         }
+    }
+
+    /// The same request for the heaps from `from` on, as far as the store of `solver` serves it.
+    pub(crate) fn to_end_of_store(
+        &self,
+        from: u64,
+        solver: &Solver,
+        control: &Control,
+    ) -> Result<Self> {
+        let request =
+            Self { heaps: from..self.reach().last_stored(solver, control)? + 1, ..self.clone() };
+        request.validate().map(|()| request)
     }
 
     /// With rows that start just where they are told to.

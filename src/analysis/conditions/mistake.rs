@@ -45,7 +45,19 @@ pub fn syntax_error(text: &str, fault: Fault) -> Error {
         }
         Expected::Symbol(symbol) => format!("'{symbol}'"),
     };
-    mistake(text, place, format!("expected {expected}"))
+    let ours = [
+        ("<=>", "(A) = (B)"),
+        ("<->", "(A) = (B)"),
+        ("->", "A => B"),
+        ("!cold", "not cold(h)"),
+        ("!(", "not (A)"),
+        ("(mod", "a congruence as in h mod 2 = 1"),
+    ];
+    let advice = ours
+        .into_iter()
+        .find(|(other, _)| text.contains(other))
+        .map(|(_, ours)| format!("write {ours}"));
+    advice.into_iter().fold(mistake(text, place, format!("expected {expected}")), Error::advise)
 }
 
 fn stray(text: &str, Character { place, symbol }: Character) -> Error {

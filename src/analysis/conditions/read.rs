@@ -103,6 +103,16 @@ impl<'a> TextReader<'a> {
         left: &Expression,
         right: &Expression,
     ) -> Result<Test> {
+        let is_remainder = matches!(&right.syntax, Syntax::Product(factors) if factors[factors.len() - 1].operator == Operator::Remainder);
+        if is_remainder
+            && is_constant(right)
+            && !is_constant(left)
+            && matches!(relation, Relation::Equal | Relation::Unequal)
+        {
+            return Err(self
+                .mistake(right, "mod takes the remainder of this side alone")
+                .advise("write a congruence as in h mod 2 = 1"));
+        }
         match [left, right].map(word_of) {
             [Some(Word::Phase), _] => self.phase(unbracketed(left), relation, right),
             [_, Some(Word::Phase)] => self.phase(unbracketed(right), relation.mirrored(), left),
@@ -260,7 +270,8 @@ impl<'a> TextReader<'a> {
             Word::Cold | Word::Not | Word::And | Word::Or | Word::Implies | Word::Relation(_) => {
                 return Err(self
                     .mistake(part, "this is true or false, where a number is needed")
-                    .advise("join conditions with and, or and =>"));
+                    .advise("use it by itself or with not, and, or, =>")
+                    .advise("give a number, such as g(h) or gap"));
             }
         };
         self.show(part, Shown::Whole(whole.clone()));
@@ -305,6 +316,11 @@ impl<'a> TextReader<'a> {
             self.mistake(heap, "a heap must be h plus or minus a constant")
                 .advise("write it as in h, h+6 or h-10^9")
         })?;
+        if offset > MAX_BOUND.into() {
+            return Err(self
+                .mistake(heap, "this lies past the limit of heap 10^18")
+                .advise("give a shorter distance"));
+        }
         Ok(self.reach.read_at(clamped(&offset), track))
     }
 

@@ -217,6 +217,8 @@ fn a_mistake_has_its_place_and_its_remedy() {
         ("cold(2h)", "character 6, at '2h)': a heap must be h plus or minus a constant"),
         ("cold(h) + 1 = 2", "true or false, where a number is needed"),
         ("h mod 2", "compare it with another"),
+        ("cold(h) => h = 0 mod 2", "write a congruence as in h mod 2 = 1"),
+        ("cold(h) -> cold(h+6)", "write A => B"),
         ("h mod (3-3) = 1", "divides by 0"),
         ("h/2 = 1", "can only join constants"),
         ("gap > 2.5", "not a whole number"),

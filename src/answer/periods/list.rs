@@ -28,8 +28,8 @@ enum SetSource {
     },
     /// Each of them is finite.
     Games(vec::IntoIter<Game>),
-    /// With the values of the parameter that are left.
-    Parametric(ParametricSets, vec::IntoIter<u64>),
+    /// With the numbers of the members that are left.
+    Parametric(ParametricSets, std::ops::Range<usize>),
 }
 
 pub struct SetList {
@@ -48,8 +48,9 @@ impl SetList {
         Self::new(SetSource::Games(games.into_iter()))
     }
 
-    pub fn of_parametric(sets: ParametricSets, parameters: Vec<u64>) -> Self {
-        Self::new(SetSource::Parametric(sets, parameters.into_iter()))
+    pub fn of_parametric(sets: ParametricSets) -> Self {
+        let members = 0..sets.parameters.len();
+        Self::new(SetSource::Parametric(sets, members))
     }
 
     fn new(source: SetSource) -> Self {
@@ -103,8 +104,8 @@ impl SetSource {
     fn next_game(&mut self) -> Result<Option<Game>> {
         match self {
             Self::Games(games) => Ok(games.next()),
-            Self::Parametric(sets, parameters) => {
-                parameters.next().map(|n| sets.game(n)).transpose()
+            Self::Parametric(sets, members) => {
+                members.next().map(|number| sets.game(number)).transpose()
             }
             Self::Text { lines, name, .. } => {
                 let listed = lines.next_set().map_err(|error| error.in_file(&*name))?;

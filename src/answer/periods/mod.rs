@@ -19,11 +19,13 @@
 
 // One set: `search` picks a window from `word` or `tape`, and `brent` finds its repeat.
 // `table` holds the values themselves. `tabulate` finds them, by `all_but` for an all-but game.
+// `endless` proves a period of a game with infinitely many moves.
 // Many sets: `scan` says which, `family`, `parametric` and `list` supply them, `rounds` spreads them over threads
 // and lets `screen` weed them, `tally` keeps the rows, and `rows` and `shards` hand those on.
 
 mod all_but;
 mod brent;
+pub(crate) mod endless;
 mod family;
 mod list;
 mod parametric;

@@ -5,8 +5,10 @@ use super::rounds::Rounds;
 use super::tally::{KeptRow, OrderedRows, ScanTally};
 use super::{Cycle, PeriodSearch};
 use crate::Result;
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use crate::game::{Member, Parameters};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
+use std::sync::Arc;
 
 /// What a scan found for one set.
 ///
@@ -21,6 +23,8 @@ pub struct SetPeriod {
     pub moves: Vec<u64>,
     /// The proved cycle, or `None` if the set is *unresolved*: none shows within the limit.
     pub cycle: Option<Cycle>,
+    /// In a parametric family, the values that gave the set. They serialise after the rest.
+    pub(crate) member: Member,
 }
 
 impl SetPeriod {
@@ -31,11 +35,15 @@ impl SetPeriod {
 
 impl Serialize for SetPeriod {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("SetPeriod", 4)?;
-        object.serialize_field("set", &self.moves)?;
-        object.serialize_field("preperiod", &self.cycle.map(|cycle| cycle.preperiod))?;
-        object.serialize_field("period", &self.cycle.map(|cycle| cycle.period))?;
-        object.serialize_field("status", self.status())?;
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("set", &self.moves)?;
+        object.serialize_entry("preperiod", &self.cycle.map(|cycle| cycle.preperiod))?;
+        object.serialize_entry("period", &self.cycle.map(|cycle| cycle.period))?;
+        object.serialize_entry("status", self.status())?;
+        self.member
+            .0
+            .iter()
+            .try_for_each(|(letter, value)| object.serialize_entry(letter, value))?;
         object.end()
     }
 }
@@ -47,6 +55,7 @@ impl Serialize for SetPeriod {
 #[must_use]
 pub struct ScanRows {
     pub(crate) search: PeriodSearch,
+    pub(crate) parameters: Arc<Parameters>,
     /// `None` once the last round is done, which frees the threads and lets go of the control.
     rounds: Option<Rounds>,
     /// What gives the rows their moves, if they do not hold them.
@@ -56,8 +65,9 @@ pub struct ScanRows {
 }
 
 impl ScanRows {
-    pub(super) fn new(rounds: Rounds) -> Self {
+    pub(super) fn new(rounds: Rounds, parameters: Arc<Parameters>) -> Self {
         Self {
+            parameters,
             search: rounds.search(),
             family: rounds.family(),
             tally: rounds.empty_tally(),
@@ -67,8 +77,12 @@ impl ScanRows {
     }
 
     /// The rows of a scan that was done elsewhere. They hold their moves.
-    pub(super) fn finished(search: PeriodSearch, mut tally: ScanTally) -> Self {
-        Self { search, rounds: None, family: None, ready: tally.take_rows(), tally }
+    pub(super) fn finished(
+        search: PeriodSearch,
+        parameters: Arc<Parameters>,
+        mut tally: ScanTally,
+    ) -> Self {
+        Self { search, parameters, rounds: None, family: None, ready: tally.take_rows(), tally }
     }
 
     /// How many sets have been searched so far. That is all of them once the rows have ended.
@@ -116,7 +130,12 @@ impl Iterator for ScanRows {
         if let Some(family) = &self.family {
             family.write_set(number, &mut moves);
         }
-        Some(Ok(SetPeriod { number, moves, cycle }))
+        Some(Ok(SetPeriod {
+            number,
+            moves,
+            cycle,
+            member: self.parameters.member(number as usize),
+        }))
     }
 }
 

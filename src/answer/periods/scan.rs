@@ -7,6 +7,7 @@ use super::rounds::{Rounds, ScannedSets};
 use super::search::finite_moves;
 use super::{PeriodSearch, ScanRows};
 use crate::base::error::{Remedy, Setting};
+use crate::game::Parameters;
 use crate::{Cause, Control, Error, Game, Note, Result, Shard};
 use std::fmt;
 use std::fs::File;
@@ -42,11 +43,19 @@ pub struct PeriodScan {
     pub(super) search: PeriodSearch,
     pub(super) top: Option<u64>,
     pub(super) shard: Shard,
+    /// Those of a parametric family. Any other scan has none.
+    pub(super) parameters: Arc<Parameters>,
 }
 
 impl PeriodScan {
     fn new(sets: ScannedSets) -> Self {
-        Self { sets, search: PeriodSearch::new(), top: None, shard: Shard::WHOLE }
+        Self {
+            sets,
+            search: PeriodSearch::new(),
+            top: None,
+            shard: Shard::WHOLE,
+            parameters: Arc::default(),
+        }
     }
 
     /// Every set whose largest move is `largest_move`, which is from 1 to 64.
@@ -70,15 +79,13 @@ impl PeriodScan {
         Ok(Self::new(ScannedSets::List(SetList::of_finite_games(games))))
     }
 
-    /// A set for each value of a parameter `n`. `sets` lists formulas in `n` and ranges of them, as in
-    /// `n,4n,12n+1,16n+1` or `1..n,3n`. A value for which they give no set fails when it is reached.
-    pub(crate) fn parametric(
-        sets: &str,
-        parameters: impl IntoIterator<Item = u64>,
-    ) -> Result<Self> {
-        let list =
-            SetList::of_parametric(ParametricSets::read(sets)?, parameters.into_iter().collect());
-        Ok(Self::new(ScannedSets::List(list)))
+    /// A set for each choice of the `parameters`, which are given as in `a=1..20` and `b=a+1..40`. `sets` lists
+    /// formulas in them and ranges of those, as in `a,b,a+b` or `1..a,3b`. A choice that gives no set fails
+    /// when it is reached.
+    pub(crate) fn parametric(sets: &str, parameters: &[String]) -> Result<Self> {
+        let sets = ParametricSets::read(sets, Parameters::read(parameters)?)?;
+        let parameters = sets.parameters.clone();
+        Ok(Self { parameters, ..Self::new(ScannedSets::List(SetList::of_parametric(sets))) })
     }
 
     /// The sets in a file, one to a line. The file is read as the scan goes on, so it may have any
@@ -130,7 +137,8 @@ impl PeriodScan {
     ///
     /// Fails at once if the top is out of range, or a set of the family cannot fit in the memory.
     pub fn start(self, control: &Control) -> Result<ScanRows> {
-        self.into_rounds(control).map(ScanRows::new)
+        let parameters = self.parameters.clone();
+        self.into_rounds(control).map(|rounds| ScanRows::new(rounds, parameters))
     }
 
     pub(super) fn into_rounds(self, control: &Control) -> Result<Rounds> {

@@ -8,12 +8,15 @@ use crate::{Control, Play, Result, Track};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::game::Parameters;
+
 /// Which sets are searched, and for what.
 #[derive(Serialize, Deserialize)]
 pub struct ScanTask {
     max_move: Option<u64>,
     size: Option<u64>,
     list_digest: Option<String>,
+    parameters: Vec<String>,
     #[serde(rename = "nim")]
     track: Track,
     top: Option<u64>,
@@ -40,6 +43,7 @@ impl ScanTask {
     /// Does all of `scan`, which has been given its shard.
     pub fn run(scan: PeriodScan, control: &Control) -> Result<(Self, ScanPart)> {
         let (PeriodSearch { track, limit, play }, top) = (scan.search.clone(), scan.top);
+        let parameters = scan.parameters.definitions.clone();
         let mut rounds = scan.into_rounds(control)?;
         let mut tally = rounds.empty_tally();
         while rounds.add_next(&mut tally)? {}
@@ -49,6 +53,7 @@ impl ScanTask {
             max_move: family.map(|family| family.largest_move),
             size: family.and_then(|family| family.size),
             list_digest: rounds.list_digest(),
+            parameters,
             track,
             top,
             limit,
@@ -68,10 +73,13 @@ impl ScanTask {
             tally.unresolved += part.unresolved;
             part.rows.rows.for_each(|row| tally.offer(row));
         }
-        Ok(ScanRows::finished(
-            PeriodSearch { track: task.track, limit: task.limit, play: task.play },
-            tally,
-        ))
+        let parameters = if task.parameters.is_empty() {
+            Parameters::default()
+        } else {
+            Parameters::read(&task.parameters)?
+        };
+        let search = PeriodSearch { track: task.track, limit: task.limit, play: task.play };
+        Ok(ScanRows::finished(search, parameters.into(), tally))
     }
 }
 

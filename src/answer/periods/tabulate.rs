@@ -7,6 +7,8 @@ use crate::{Activity, Control, Error, Game, Result, Track};
 const QUICK_STEPS: u64 = 30_000_000;
 /// The memory of a quick search.
 const QUICK_MEMORY: u64 = 128 << 20;
+/// A quick search solves at most this many heaps of a game with infinitely many moves.
+const QUICK_HEAPS: u64 = 1 << 16;
 /// For a far heap a search may test a move for every this many heaps under it, up to about a second's
 /// worth. That is little beside the time that sieving them would take.
 const HEAPS_PER_STEP: u64 = 25;
@@ -47,6 +49,14 @@ impl PeriodSearch {
             (Some(moves), false) => {
                 moves.len().div_ceil(game.shifted_classes().first_stored() as usize)
             }
+            (None, _) if game.is_endless() => {
+                return self
+                    .clone()
+                    .limit(QUICK_HEAPS)
+                    .repeating_table(game, control)
+                    .ok()
+                    .flatten();
+            }
             (None, _) => game.excluded_moves()?.len(),
         };
         let search = self.clone().limit(steps / steps_per_heap as u64);
@@ -59,6 +69,9 @@ impl PeriodSearch {
         game: &Game,
         control: &Control,
     ) -> Result<Option<ValueTable>> {
+        if game.is_endless() {
+            return Ok(self.prove_endless(game, control)?.map(|proof| proof.table));
+        }
         if game.excluded_moves().is_some() {
             let heaps = self.limit.min(ValueTable::most_heaps(control));
             let table = self.table(game, heaps, control)?;
@@ -70,6 +83,17 @@ impl PeriodSearch {
         let Some(cycle) = self.find(game, control)? else { return Ok(None) };
         let table = self.table(game, cycle.preperiod + cycle.period, control)?;
         Ok(Some(ValueTable { cycle: Some(cycle), ..table }))
+    }
+
+    /// For a game that [is endless](Game::is_endless).
+    pub(crate) fn prove_endless(
+        &self,
+        game: &Game,
+        control: &Control,
+    ) -> Result<Option<super::endless::Proof>> {
+        self.play.require_values(self.track)?;
+        self.play.require_game(game)?;
+        super::endless::prove(game, self.track, &self.play, self.limit, control)
     }
 
     /// The table of the first `heaps` heaps of a finite set or an all-but game. That of an all-but game

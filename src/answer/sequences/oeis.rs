@@ -78,6 +78,12 @@ pub fn find(name: &str) -> Option<&'static OeisEntry> {
     ENTRIES.iter().find(|entry| entry.number == number)
 }
 
+/// The `b120904` of a file's name like `b120904.txt` or `B120904 (1).txt`.
+pub fn first_word(path: &std::path::Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.chars().take_while(char::is_ascii_alphanumeric).collect()
+}
+
 /// The A-number that `name` is, whether or not the entry is known: `a1581` gives `A001581`.
 pub fn number(name: &str) -> Option<String> {
     let digits = name.strip_prefix(['A', 'a', 'b'])?;

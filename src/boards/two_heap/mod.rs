@@ -9,6 +9,7 @@
 //! | `games/` | the games by name: the rules of each, and what is published about it |
 //! | `engines/` | cold positions and nim-values, from the rules alone |
 //! | `claims/` | holds what is published against what the engines find |
+//! | `query.rs` | the outcome of one position, and a winning move |
 //! | `oeis.rs` | the OEIS entries that come from these games |
 //! | `bfile.rs` | checks a b-file of such an entry |
 //! | `pictures.rs` | plots of cold positions and nim-values |
@@ -20,12 +21,14 @@ mod games;
 pub mod oeis;
 #[cfg(feature = "plots")]
 pub mod pictures;
+mod query;
 mod rules;
 
 pub use engines::{Board, ILLEGAL};
 #[cfg(any(fuzzing, test))]
 pub use games::altered;
 pub use games::{FORMS, TwoHeapGame};
+pub use rules::{Ray, TwoHeapRules};
 
 use crate::base::error::Remedy;
 

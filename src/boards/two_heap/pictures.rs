@@ -8,6 +8,12 @@ use crate::present::plot::figure::{Figure, Mark, Panel};
 use crate::present::plot::raster::Raster;
 use std::collections::HashSet;
 
+use super::games::{ExactClaim, LimitClaim, PublishedClaim};
+use crate::Error;
+use crate::game::Evaluator;
+use crate::input::formula;
+use num_traits::ToPrimitive;
+
 /// With a higher blocking number the cold positions fill areas, not beams.
 const BEAMS_UP_TO_BLOCKING: u32 = 3;
 /// More positions than this are drawn as a cloud.
@@ -58,6 +64,87 @@ fn raster_figure(
 
 fn subject(game: &TwoHeapGame, heaps: &str, bound: u64) -> String {
     format!("game {}, {heaps} up to {}", wording::excerpt(&game.name), wording::grouped(bound))
+}
+
+/// y less a slope times x, for the cold positions above the diagonal. The `slope` is a formula, such as `phi`.
+pub fn distances(game: &TwoHeapGame, board: &Board, slope: Option<&str>) -> Result<Figure> {
+    let upper = || {
+        Ok::<_, Error>(
+            game.rules
+                .cold_positions(board)?
+                .filter(|cold| cold.as_ref().map_or(true, |(x, y)| y > x)),
+        )
+    };
+    let (name, value) = match slope.map(String::from).or_else(|| published_slope(&game.claim)) {
+        Some(text) => (text.trim().into(), constant(&text)?),
+        None => {
+            let mut later =
+                upper()?.filter(|cold| cold.as_ref().map_or(true, |(x, _)| 2 * x > board.bound));
+            let (xs, ys) = later.try_fold((0.0, 0.0), |(xs, ys), cold| {
+                cold.map(|(x, y)| (xs + x as f64, ys + y as f64))
+            })?;
+            (format!("{:.6}, the mean slope of the later half", ys / xs), ys / xs)
+        }
+    };
+    let (mut points, mut extremes) = (ThinnedPoints::default(), [f64::INFINITY, f64::NEG_INFINITY]);
+    // The extremes come first, since they give the spots their height.
+    for pass in 0..2 {
+        for position in upper()? {
+            let (x, distance) = position.map(|(x, y)| (x as f64, y as f64 - value * x as f64))?;
+            let [low, high] = extremes;
+            match pass {
+                0 => extremes = [low.min(distance), high.max(distance)],
+                _ => points.offer(
+                    (x, distance),
+                    x / board.bound.max(1) as f64 * 150.0,
+                    (distance - low) / (high - low) * 60.0,
+                ),
+            }
+        }
+    }
+    let mark = if points.points.len() <= MOST_DOTS { Mark::Dots } else { Mark::Cloud };
+    let mut caption = format!(
+        "y − Sx for the cold positions with y > x, where S is {}. Of those that lie close together, one is drawn.",
+        wording::excerpt(&name)
+    );
+    if extremes[0] <= extremes[1] {
+        caption += &format!(" It runs from {:.4} to {:.4}.", extremes[0], extremes[1]);
+    }
+    let panel = Panel::new(Axis::linear("x").whole(), Axis::linear(format!("y − {value:.6} x")))
+        .with("cold positions with y > x", mark, points.points);
+    Ok(Figure::new("The distance of the cold positions from a line", caption, vec![panel])
+        .with_subject(subject(game, "x", board.bound)))
+}
+
+/// The limit of y/x that the claim about a game gives, if it gives one.
+fn published_slope(claim: &PublishedClaim) -> Option<String> {
+    match claim {
+        PublishedClaim::Limit(
+            LimitClaim::BoundedDistance { .. } | LimitClaim::ApproachesTranslate,
+        )
+        | PublishedClaim::Exact(
+            ExactClaim::Translated(_) | ExactClaim::Terminal(_) | ExactClaim::Pass,
+        ) => Some("phi".into()),
+        PublishedClaim::Exact(ExactClaim::Lines { gap, parts }) => Some(match gap * parts {
+            1 => "phi".into(),
+            width => format!("({width}+sqrt({}))/2", u128::from(width).pow(2) + 4),
+        }),
+        _ => None,
+    }
+}
+
+fn constant(text: &str) -> Result<f64> {
+    let exact =
+        formula::parse(text, &[]).ok().and_then(|tree| Evaluator::new(&tree).ok()?.constant().ok());
+    let value = exact.and_then(|it| {
+        Some(
+            (it.whole.to_f64()? + it.coefficient.to_f64()? * it.radicand.to_f64()?.sqrt())
+                / it.denominator.to_f64()?,
+        )
+    });
+    value.filter(|value| value.abs() < 1e18).ok_or_else(|| {
+        Error::unreadable(text, "is no slope").advise("give one such as phi, 1.5 or '1+sqrt(2)'")
+    })
 }
 
 /// Points of which only the first on each spot of a panel is kept.

@@ -3,14 +3,13 @@
 use crate::analysis::claims::bfile::BFile;
 use crate::analysis::claims::{BFileClaim, BFileEvidence, Finding, Strictness};
 use crate::answer::sequences::oeis;
-use crate::answer::{Need, Solution};
 use crate::boards::two_heap;
 use crate::cli::Common;
 use crate::cli::output::note;
 use crate::cli::source::{PlayOption, Source};
 use crate::input::{files, number};
 use crate::{Error, Note, Result};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Compare an OEIS b-file with the true values, and name its first mismatch
 #[derive(clap::Args)]
@@ -60,12 +59,8 @@ impl Arguments {
             .played(self.play.given())?;
         drop(bytes);
         show(claim.notes());
-        let is_far_enough =
-            |solution: &Solution, _| claim.is_decided_by(solution, self.to, &common.control());
-        let sought = &format!("the entries of {file_name}");
-        let need = Need::Until { sought, first_heap: 0, is_enough: &is_far_enough };
-        let solver = source.solver(common, claim.game())?.play(claim.play());
-        let solution = solver.solve(claim.track(), need, &common.control())?;
+        let solver = source.solver(common, claim.game())?;
+        let solution = claim.solution(solver, &file_name, self.to, &common.control())?;
         claim.check_against(&source.noting_store(solution), &common.control())
     }
 
@@ -73,7 +68,7 @@ impl Arguments {
     /// for an unknown OEIS entry is compared with nothing that the user has not chosen.
     fn sequence_name(&self, source: &Source) -> Result<String> {
         let file = self.file.display();
-        let word = first_word(&self.file);
+        let word = oeis::first_word(&self.file);
         match (&self.sequence, oeis::number(&word)) {
             (Some(name), _) => Ok(name.clone()),
             (None, Some(number))
@@ -96,10 +91,4 @@ impl Arguments {
             }
         }
     }
-}
-
-/// The `b120904` of a name like `b120904.txt` or `B120904 (1).txt`.
-fn first_word(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.chars().take_while(char::is_ascii_alphanumeric).collect()
 }

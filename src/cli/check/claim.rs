@@ -23,7 +23,7 @@ Example:
   coldheap check claim 'g(h) = 4 => g(h+1) = 5' --to 1e9"))]
 pub struct Arguments {
     /// The condition
-    #[arg(value_name = "COND")]
+    #[arg(value_name = "COND", allow_hyphen_values = true)]
     condition: String,
     #[command(flatten)]
     shard: ShardOption,

@@ -6,10 +6,12 @@ use crate::cli::Common;
 use crate::cli::source::{PlayOption, Source};
 use crate::input::number;
 
-/// Prove the least preperiod and period of a finite set of moves, or of its complement
+/// Prove the least preperiod and period of a game's outcomes or nim-values
+///
+/// Every finite set has one. With infinitely many moves, a pattern is proved from the residues of all of them, and the verdict is undecided where that fails.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  coldheap check period --game 1,4,10 --nim --show\n  coldheap check period --game all-but:2,3,5 --nim"
+    after_help = "Examples:\n  coldheap check period --game 1,4,10 --nim --show\n  coldheap check period --game lucas\n  coldheap check period --game all-but:2,3,5 --nim"
 )]
 pub struct Arguments {
     /// The period of the nim-values, not of the outcomes (cold or hot)

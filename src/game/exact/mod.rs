@@ -11,6 +11,7 @@
 mod bounds;
 mod interval;
 mod quadratic;
+mod residues;
 mod term;
 
 pub use quadratic::{Fault, Quadratic, Whole};
@@ -64,6 +65,15 @@ impl Evaluator {
     /// A degree that the formula does not pass, if it is plainly a polynomial in `n`.
     pub fn degree(&self) -> Option<usize> {
         self.long.degree()
+    }
+
+    /// Its values from `first_n` on, modulo `modulus`, if they are shown to repeat.
+    pub(super) fn residues(
+        &self,
+        first_n: i128,
+        modulus: u64,
+    ) -> Option<super::modular::Repeating> {
+        self.long.residues(first_n, modulus)
     }
 
     /// The value of a formula that has no `n`.

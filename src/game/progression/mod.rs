@@ -140,6 +140,40 @@ impl Progression {
         late_values::require_at_least(&self.rule, self.index_of(end)?, end)
     }
 
+    /// The residues of every value from the first that reaches `least` on, past 2^64 too, if they can be told.
+    pub fn far_residues(&self, least: u64, modulus: u64) -> Option<Vec<u64>> {
+        let n = self.index_of(least).ok()?;
+        Some(match &self.rule.kind {
+            RuleKind::Formula(formula) => formula.residues(n, modulus)?.residues,
+            RuleKind::Recurrence(recurrence) => {
+                let regular = n.max(recurrence.first_regular_n());
+                let typed = recurrence
+                    .first_terms()
+                    .into_iter()
+                    .take(regular as usize - 1)
+                    .skip(n as usize - 1);
+                let typed = typed.map(|term| super::modular::residue(&term, modulus));
+                typed.chain(recurrence.residues(regular, modulus)?.residues).collect()
+            }
+        })
+    }
+
+    /// The `d` for which the moves from `least` on are a whole residue class modulo `d`, if there is one.
+    pub fn far_step(&self, least: u64) -> Option<u64> {
+        let n = self.index_of(least).ok()?;
+        // Less a linear function, a recurrence of order k obeys one of order k + 2. So that many terms decide.
+        let deciding = match &self.rule.kind {
+            RuleKind::Formula(formula) => (formula.degree() == Some(1)).then_some(2)?,
+            RuleKind::Recurrence(recurrence) => recurrence.first_terms().len() + 2,
+        };
+        let mut values = self.rule.values_from(n);
+        let values: Vec<i128> =
+            (0..deciding).map(|_| values.next_value().ok()).collect::<Option<_>>()?;
+        let step = values[1] - values[0];
+        let is_even = values.array_windows().all(|[value, next]| next - value == step);
+        step.try_into().ok().filter(|_| is_even && values[0] - step < least.into())
+    }
+
     /// The least `n` whose value is a move of at least `amount`, or is past 2^64.
     fn index_of(&self, amount: u64) -> Result<i128> {
         let Survey { first_n, ref first_moves, end_n } = self.survey;
@@ -209,7 +243,7 @@ impl Values<'_> {
 }
 
 /// The error for a formula that has no whole value at `n`.
-pub fn fault_at(text: &str, fault: Fault, n: i128) -> Error {
+fn fault_at(text: &str, fault: Fault, n: i128) -> Error {
     let error = Error::unreadable(text, format!("{fault} at n = {n}"));
     error.advise(match fault {
         Fault::NotWhole => "round it with floor() or ceil()",
@@ -225,11 +259,6 @@ fn require_short(text: &str) -> Result<()> {
         ..=LONGEST_TEXT => Ok(()),
         _ => Err(Error::past_limit("the length of the formula", LONGEST_TEXT as u64)),
     }
-}
-
-/// Reads a formula in `n`, whatever its values are.
-pub fn read_formula(text: &str) -> Result<Evaluator> {
-    read_pasted_formula(text).map(|(formula, _)| formula)
 }
 
 /// The formula in `text`, and the characters that it is made of.

@@ -15,6 +15,8 @@ use num_bigint::BigInt;
 use std::collections::VecDeque;
 use std::fmt;
 
+use crate::game::modular::Repeating;
+
 const MOST_COEFFICIENTS: usize = 32;
 
 pub struct Recurrence {
@@ -53,6 +55,27 @@ impl Recurrence {
 
     pub fn order(&self) -> usize {
         self.coefficients.len()
+    }
+
+    /// The terms from a(`n`) on, modulo `modulus`, if they repeat soon enough. The typed terms that the
+    /// recurrence does not start from must lie before that one.
+    pub fn residues(&self, n: i128, modulus: u64) -> Option<Repeating> {
+        let mut terms = self.terms_from(n).ok()?;
+        // A term that was too large to hold has become the end of the range.
+        let next = |_| {
+            Some(terms.next_term()).filter(|term| term.unsigned_abs() < 1 << 126).map(BigInt::from)
+        };
+        let terms: Vec<BigInt> = (0..self.order()).map(next).collect::<Option<_>>()?;
+        Repeating::of_recurrence(
+            &Vec::from_iter(self.coefficients.iter().map(|&it| it.into())),
+            &terms,
+            modulus,
+        )
+    }
+
+    /// The first `n` from which every term leads to the next by the recurrence.
+    pub fn first_regular_n(&self) -> i128 {
+        (self.first_terms.len() - self.order()) as i128 + 1
     }
 
     /// The terms that were typed.

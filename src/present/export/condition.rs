@@ -1,4 +1,4 @@
-//! The heaps that meet a condition, as an export. They are numbered from 1, heap 0 included if it is one.
+//! The heaps that meet a condition, as an export. They are numbered from 1, wherever the range starts.
 
 use super::draft::{OeisDraft, game_in_words};
 use super::{Export, ExportFormat, ExportSummary};
@@ -16,9 +16,6 @@ pub struct ConditionExport {
     pub heaps: Range<u64>,
     /// How many of them are wanted, if not all.
     pub entries: Option<u64>,
-    /// Whether the first index must be true even if the format does not show it. That takes a pass over
-    /// the heaps before the range.
-    pub shows_index: bool,
 }
 
 impl ConditionExport {
@@ -33,27 +30,22 @@ impl ConditionExport {
             Some(entries) => self.search(entries, solver, control)?,
             None => {
                 let solution = self.condition.reach().solution(solver, &self.heaps, control)?;
-                let count = self.count(&solution, self.heaps.clone(), control)?;
+                let request = CountRequest::new(self.condition.clone(), self.heaps.clone());
+                let count = request.tallies(&solution, &self.heaps, control)?[0].count;
                 (solution, self.heaps.clone(), count)
             }
-        };
-        let shows_index = self.shows_index
-            || matches!(self.format, ExportFormat::Bfile | ExportFormat::Csv | ExportFormat::Oeis);
-        let skipped = if shows_index && heaps.start > 0 {
-            self.count(&solution, 0..heaps.start, control)?
-        } else {
-            0
         };
         let Self { condition, format, .. } = self;
         let mut warnings = solution.game().warnings(condition.reach().last_read(&heaps));
         warnings.extend(condition.reach().warnings(&heaps));
         let name = format!(
-            "Heaps h with {condition} in {}{}.",
+            "Heaps h{} with {condition} in {}{}.",
+            if heaps.start > 0 { format!(" >= {}", heaps.start) } else { String::new() },
             game_in_words(solution.game()),
             solution.play().suffix()
         );
         Ok(Export {
-            summary: ExportSummary { first_index: 1 + skipped, count, warnings },
+            summary: ExportSummary { first_index: 1, count, warnings },
             unfound_record: None,
             format,
             value_bytes: 8,
@@ -65,11 +57,6 @@ impl ConditionExport {
             heaps,
             values: Box::new(move |heaps| condition.heaps_among(&solution, &heaps, &writing)),
         })
-    }
-
-    fn count(&self, solution: &Solution, heaps: Range<u64>, control: &Control) -> Result<u64> {
-        let request = CountRequest::new(self.condition.clone(), heaps.clone());
-        Ok(request.tallies(solution, &heaps, control)?[0].count)
     }
 
     /// Results that hold the `entries`, and the heaps up to the last of them.

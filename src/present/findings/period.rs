@@ -14,6 +14,10 @@ impl Setting {
 impl Explain for PeriodEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
         let mut explanation = Explanation::default();
+        if self.is_endless && self.period.is_none() {
+            explanation.say("No pattern in the first heaps could be proved from the residues of the moves. The game may or may not have a period.");
+            return explanation;
+        }
         let Some((preperiod, period)) = self.preperiod.zip(self.period) else {
             explanation.say(format!(
                 "No window of {} heaps repeats within the first {} heaps. One does further on.",
@@ -41,6 +45,20 @@ impl PeriodEvidence {
     fn proof(&self, preperiod: u64, period: u64) -> [String; 2] {
         let (window, saltus) = (self.window, self.saltus.unwrap_or(0));
         let window_from = |first: u64| format!("{first} to {}", first + window - 1);
+        if let Some(modulus) = self.modulus {
+            let rule = match self.kind {
+                Track::Cold => {
+                    "no move joins two cold heaps, and every hot heap has a move to a cold one"
+                }
+                Track::Nim => "no move keeps a nim-value, and some move leads to each lower one",
+            };
+            return [
+                format!("The first {} heaps have that pattern.", grouped(window)),
+                format!(
+                    "The residues of all the moves modulo {modulus} show that it goes on: {rule}."
+                ),
+            ];
+        }
         match (self.is_all_but, self.kind) {
             (false, kind) => [
                 format!(

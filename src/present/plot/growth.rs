@@ -111,8 +111,16 @@ pub fn comparison(games: &[StoreSummary]) -> Result<Figure> {
             .advise("plot them in several goes"));
     }
     let densities = |game: &StoreSummary| -> Vec<Point> {
-        let counts = game.counts.0.iter().filter(|at| at.y > 0);
-        counts.map(|at| (at.heap as f64, at.y as f64 / at.heap as f64)).collect()
+        let counts = game.counts.0.iter().filter(|at| at.y > game.terms_before);
+        counts
+            .map(|at| {
+                (
+                    at.heap as f64,
+                    (at.y - game.terms_before) as f64
+                        / (at.heap - game.from.saturating_sub(1)) as f64,
+                )
+            })
+            .collect()
     };
     let (heaps, shares): (Vec<f64>, Vec<f64>) = games.iter().flat_map(densities).unzip();
     let ends = |values: &[f64]| -> Vec<f64> {
@@ -132,5 +140,12 @@ pub fn comparison(games: &[StoreSummary]) -> Result<Figure> {
     let caption = "For each game, the share of the heaps up to each heap that are cold. A game without terms has no line.";
     let mut figure = Figure::new("The density of the cold heaps", caption.into(), panels);
     figure.warnings = games.iter().flat_map(|game| game.overview.warnings.clone()).collect();
-    Ok(figure.with_subject(format!("{} games, each up to its own bound", games.len())))
+    Ok(figure.with_subject(format!(
+        "{} games, each{} up to its own bound",
+        games.len(),
+        games
+            .first()
+            .filter(|game| game.from > 0)
+            .map_or(String::new(), |game| format!(" from heap {}", grouped(game.from)))
+    )))
 }

@@ -4,7 +4,8 @@ use super::figure::Figure;
 use super::raster::Raster;
 use crate::base::error::{Remedy, Setting};
 use crate::base::wording::grouped;
-use crate::{Error, Result, Store, Track};
+use crate::store::flatten;
+use crate::{Error, Result, Solution, Track};
 use std::ops::Range;
 
 impl Setting {
@@ -38,8 +39,20 @@ pub fn require_room(width: Option<u64>, heaps: u64) -> Result<u64> {
     Ok(width)
 }
 
+/// The whole figure, with its subject and warnings.
 pub fn heaps(
-    store: &Store,
+    solution: &Solution,
+    heaps: &Range<u64>,
+    width: Option<u64>,
+    track: Track,
+) -> Result<Figure> {
+    let game = solution.game();
+    let figure = unlabelled(solution, heaps, width, track)?;
+    Ok(figure.about(game.names().shown(), &super::in_words(heaps), game.warnings(heaps.end - 1)))
+}
+
+fn unlabelled(
+    solution: &Solution,
     heaps: &Range<u64>,
     width: Option<u64>,
     track: Track,
@@ -52,14 +65,24 @@ pub fn heaps(
         grouped(width)
     );
     if track == Track::Nim {
-        for (heap, value) in heaps.clone().zip(store.nim_values(heaps.clone())?) {
-            raster.put_value(place(heap), value?);
+        for (heap, value) in heaps.clone().zip(flatten(solution.nim_batches(heaps.clone())?)) {
+            let too_high = || {
+                Error::past_limit("a nim-value in a picture", u64::from(u32::MAX - 1))
+                    .advise(Remedy::Lower(Setting::FIRST_HEAP))
+            };
+            raster.put_value(
+                place(heap),
+                u32::try_from(value?)
+                    .ok()
+                    .filter(|&value| value < u32::MAX)
+                    .ok_or_else(too_high)?,
+            );
         }
         caption += "Its colour is its nim-value.";
         return Ok(Figure::of_raster("The nim-value of each heap", caption, raster));
     }
     let mut by_parity = [0; 2];
-    for heap in store.cold_heaps(heaps.clone())? {
+    for heap in flatten(solution.cold_batches(heaps.clone())?) {
         let heap = heap?;
         raster.put_cold_heap(place(heap), heap);
         by_parity[heap as usize % 2] += 1;

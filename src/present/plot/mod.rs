@@ -75,6 +75,12 @@ pub struct MarkedFrequency {
     closed_form: Option<String>,
 }
 
+impl From<Figure> for Plot {
+    fn from(figure: Figure) -> Self {
+        Self { figure, marked: MarkedFrequency::default() }
+    }
+}
+
 impl From<Peak> for MarkedFrequency {
     fn from(peak: Peak) -> Self {
         Self { frequency: Some(peak.frequency), closed_form: peak.closed_form }
@@ -96,15 +102,15 @@ impl Plotter<'_> {
             PlotKind::Ratio => curves::ratio(store, heaps, &bins()?)?,
             PlotKind::Density => shares::density(store.game(), heaps, &bins()?),
             PlotKind::Odd => shares::odd(store.game(), heaps, &bins()?),
-            PlotKind::Heaps => heaps::heaps(store, heaps, options.width, options.track)?,
+            PlotKind::Heaps => {
+                return heaps::heaps(&(*store).clone().into(), heaps, options.width, options.track)
+                    .map(Plot::from);
+            }
             PlotKind::Share => {
                 let count = options
                     .share_request(heaps.clone())
                     .count(&Solver::of_store((*store).clone()), control)?;
-                return Ok(Plot {
-                    figure: shares::share(&count),
-                    marked: MarkedFrequency::default(),
-                });
+                return shares::share(&count).map(Plot::from);
             }
             PlotKind::Gaps => counts::gaps(&*stats()?, heaps),
             PlotKind::Residues => self.residues(control)?,
@@ -114,7 +120,7 @@ impl Plotter<'_> {
             PlotKind::Spectrum => return waves::spectrum(self, control),
             PlotKind::Phase => return waves::phase(self, control),
         };
-        Ok(Plot { figure: self.labelled(figure, heaps), marked: MarkedFrequency::default() })
+        Ok(self.labelled(figure, heaps).into())
     }
 
     /// The [bins](Zoom::bins) of the heaps. Those of a wide view are the ones that all statistics have.

@@ -5,10 +5,11 @@ use super::axis::Axis;
 use super::curves::panel_by_heap;
 use super::figure::{Figure, Mark};
 use super::in_words;
-use crate::Game;
 use crate::analysis::conditions::Count;
 use crate::analysis::stats::{Bin, Zoom};
+use crate::base::error::Remedy;
 use crate::base::wording::{excerpt, grouped, percent};
+use crate::{Error, Game, Result};
 use std::ops::Range;
 
 /// What was counted in a bin: a `part` of a `whole`.
@@ -58,8 +59,14 @@ pub fn odd(game: &Game, heaps: &Range<u64>, bins: &[Bin]) -> Figure {
 }
 
 /// The whole figure, with its subject and warnings, from a `count` that has a row for each bin.
-pub fn share(count: &Count) -> Figure {
+pub fn share(count: &Count) -> Result<Figure> {
     let heaps = count.from..count.bound + 1;
+    // An axis has about 15 digits, and only a period gives heaps with more.
+    if heaps.end - heaps.start < heaps.end >> 44 {
+        return Err(Error::invalid("so far out, that range is too narrow for an axis")
+            .advise("widen it")
+            .advise(Remedy::instead("get the figures", "count")));
+    }
     let among = |shown: fn(&str) -> String| {
         count
             .among
@@ -79,7 +86,11 @@ pub fn share(count: &Count) -> Figure {
         whole: row.tally.heaps,
     });
     let name = count.name.as_ref().unwrap_or(&count.game);
-    subject.figure(&heaps, bins.collect()).about(name, &in_words(&heaps), count.warnings.clone())
+    Ok(subject.figure(&heaps, bins.collect()).about(
+        name,
+        &in_words(&heaps),
+        count.warnings.clone(),
+    ))
 }
 
 impl Subject<'_> {

@@ -118,12 +118,27 @@ impl BFileClaim {
         self.sequence.track()
     }
 
+    /// Results from `solver` that go as far as [is worth while](Self::is_decided_by).
+    pub(crate) fn solution(
+        &self,
+        solver: crate::Solver,
+        file_name: &str,
+        search_limit: Option<u64>,
+        control: &Control,
+    ) -> Result<Solution> {
+        let is_enough =
+            |solution: &Solution, _| self.is_decided_by(solution, search_limit, control);
+        let sought = &format!("the entries of {file_name}");
+        let need = crate::answer::Need::Until { sought, first_heap: 0, is_enough: &is_enough };
+        solver.play(self.play()).solve(self.track(), need, control)
+    }
+
     /// Whether solving more heaps than `solution` has would not be worth while: it decides the claim,
     /// or the first entry that it lacks lies past the heap `search_limit`.
     ///
     /// By default that limit is 8 times as far as the file has agreed, and at least 10^8; for
     /// nim-values, at least 10^7.
-    pub(crate) fn is_decided_by(
+    pub(super) fn is_decided_by(
         &self,
         solution: &Solution,
         search_limit: Option<u64>,

@@ -149,7 +149,7 @@ impl TwoHeapRules {
     }
 
     /// The same rules, with the moves of a star game listed as jumps as far as the board needs them.
-    fn with_moves_listed(&self, board: &Board) -> Result<Self> {
+    pub fn with_moves_listed(&self, board: &Board) -> Result<Self> {
         // Past the highest bound, even working out an engine's size would overflow.
         require_board_bound(board.bound)?;
         let mut rules = self.clone();

@@ -11,6 +11,8 @@ use super::{Board, ColdEngine, ILLEGAL};
 use crate::boards::two_heap::rules::{Doubling, TwoHeapRules};
 use crate::{Activity, Result};
 
+use crate::boards::two_heap::Position;
+
 const PASS_USED: u64 = 0;
 const PASS_UNUSED: u64 = 1;
 
@@ -121,6 +123,27 @@ impl ColdEngine for Oracle {
         let cold = (0..).zip(self.column(x)).filter(|&(_, value)| value == 0);
         self.cold_rows = cold.map(|(y, _)| y).collect();
         &self.cold_rows
+    }
+}
+
+impl TwoHeapRules {
+    /// The first position that a move from `(x, y)` leads to and that `is_wanted`. The game must have one layer.
+    pub fn find_option(
+        &self,
+        (x, y): Position,
+        is_wanted: impl Fn(Position) -> bool,
+    ) -> Option<Position> {
+        let mut found = None;
+        visit_successors(
+            self,
+            State { x, y, layer: 0 },
+            u64::MAX,
+            &mut |Successor { state, .. }| {
+                found =
+                    found.or_else(|| Some((state.x, state.y)).filter(|&option| is_wanted(option)));
+            },
+        );
+        found
     }
 }
 

@@ -47,6 +47,11 @@ impl TwoHeapGame {
         Self::under_stars(text.trim(), 0)
     }
 
+    /// Whether `text` starts with the name of a game, whatever its parameters.
+    pub fn has_name(text: &str) -> bool {
+        GameForm::of(text.trim()).is_some()
+    }
+
     pub fn is_wythoff(&self) -> bool {
         self.rules == definitions::wythoff_rules()
     }
