@@ -13,7 +13,7 @@ impl Explain for DensityEvidence {
         let mut explanation = Explanation::default();
         if let Some(ExactDensity { numerator, denominator, cycle }) = self.exact_density {
             explanation.say(format!(
-                "From heap {} on the outcomes repeat with period {}, and {} heaps of each period are cold.",
+                "From heap {} on the outcomes repeat with period {}, with {} cold in each period.",
                 grouped(cycle.preperiod),
                 grouped(cycle.period),
                 grouped(cycle.period / denominator * numerator)
