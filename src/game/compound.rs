@@ -105,8 +105,8 @@ impl Game {
         self.finite_moves().or_else(unnamed).unwrap_or_default()
     }
 
-    /// Whether it has infinitely many moves, and is not `all-but:` a finite set.
-    pub(crate) fn is_endless(&self) -> bool {
+    /// Whether a period could be proved only from residues: neither the moves nor the other amounts are finitely many.
+    pub(crate) fn needs_residue_proof(&self) -> bool {
         self.finite_moves().or(self.excluded_moves()).is_none()
     }
 

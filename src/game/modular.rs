@@ -65,6 +65,9 @@ impl Repeating {
 
     /// first!, (first + step)!, and so on.
     pub fn of_factorials(first: u64, step: u64, modulus: u64) -> Option<Self> {
+        if modulus > LARGEST_MODULUS {
+            return None;
+        }
         let times = |product: u64, factors: std::ops::RangeInclusive<u64>| {
             factors
                 .take(modulus as usize)

@@ -140,7 +140,10 @@ impl Member {
             place += run.len();
             let (word, next) =
                 (String::from_iter(run).to_lowercase(), symbols.get(place).copied().unwrap_or(' '));
-            let is_kept = word == "e" && next.is_ascii_digit()
+            // Digits would run on from the value, as in `a2` and `a.5`. So would those of `1e3`.
+            let is_before_digits =
+                matches!(symbols[place..], ['0'..='9', ..] | ['.', '0'..='9', ..]);
+            let is_kept = is_before_digits
                 || run == ['C'] && next == '('
                 || next == ':' && word.len() > 2
                 || formula::words().any(|known| known == word);
@@ -169,7 +172,7 @@ impl Member {
             return Ok(value);
         }
         let refused = |fault: String| Error::unreadable(formula.trim(), fault);
-        // With a variable the parser takes a comma for a separator, as in C(n,2). No text has this one.
+        // Only with a variable does the parser take a comma for a separator, as in C(5,2). So it gets a dummy.
         let tree = formula::parse(&filled, &['\0']).map_err(|_| {
             let letters =
                 crate::base::wording::joined(self.0.iter().map(|(letter, _)| letter), ", ");
@@ -203,7 +206,7 @@ impl Member {
     /// The text of this member's game. In the `template`, formulas in the parameters may stand for numbers.
     pub fn game_text(&self, template: &str) -> Result<String> {
         const SEPARATORS: [char; 6] = [',', ':', '|', '{', '}', '∪'];
-        let mut text = String::new();
+        let (mut text, mut is_coefficient) = (String::new(), false);
         for piece in
             outside_brackets(template, &SEPARATORS).flat_map(|piece| piece.split_inclusive(".."))
         {
@@ -213,9 +216,11 @@ impl Member {
                 && !formula::parse(&filled, &['n']).is_ok_and(|tree| {
                     tree.has(|part| matches!(part, formula::Syntax::Variable(_)))
                 });
-            let is_word = piece.ends_with(':')
-                && formula.trim().len() > 2
-                && formula.chars().all(|symbol| symbol.is_alphabetic() || " -".contains(symbol));
+            // A colon ends a word such as `rec` or `all-but`, or else the coefficients of a recurrence.
+            let is_word = piece.ends_with(':') && !is_coefficient;
+            if piece.ends_with(':') {
+                is_coefficient = formula.trim().eq_ignore_ascii_case("rec");
+            }
             text += &if is_word {
                 formula.into()
             } else if is_number {
@@ -291,6 +296,8 @@ mod tests {
             ("primes|powers:c|cubes", "primes|powers:5|cubes"),
             ("an^2+nb+floor(n*sqrt(e))", "2n^2+n*3+floor(n*sqrt(7))"),
             ("C(n+c,a)|C(c,a)", "C(n+5,2)|10"),
+            ("rec:a+b,-ab:1,c", "rec:5,-6:1,5"),
+            ("a2,a.5,a..4", "a2,a.5,2..4"),
         ] {
             assert_eq!(member.game_text(template).unwrap(), text);
         }

@@ -78,6 +78,11 @@ impl Game {
         }
     }
 
+    /// Whether it is certain that no formula or recurrence, however late, comes back under `end`.
+    pub(crate) fn surely_has_no_late_move(&self, end: u64) -> bool {
+        self.progressions().iter().all(|progression| progression.surely_has_no_late_move(end))
+    }
+
     /// The steps of the residue classes that the far moves, or those that are left out, fill.
     pub(crate) fn far_steps(&self, least: u64) -> Vec<u64> {
         self.progressions()
@@ -90,12 +95,11 @@ impl Game {
     /// Numbers that have every residue of the far moves.
     fn of_built_in(&self, built_in: BuiltIn, least: u64, modulus: u64) -> Option<Vec<u64>> {
         let first = |count: usize| {
-            Vec::from_iter(
-                self.moves_within(least..u64::MAX).flatten().take(count).map(BigInt::from),
-            )
+            let moves = self.moves_within(least..u64::MAX).flatten().take(count).map(BigInt::from);
+            Some(Vec::from_iter(moves)).filter(|moves| moves.len() == count)
         };
         let recurrence = |coefficients: Vec<BigInt>| {
-            Repeating::of_recurrence(&coefficients, &first(coefficients.len()), modulus)
+            Repeating::of_recurrence(&coefficients, &first(coefficients.len())?, modulus)
         };
         // A prime either divides the modulus, or has no factor in common with it.
         let primes = |shift: u64| {
@@ -109,8 +113,8 @@ impl Game {
             Pell => recurrence(vec![2.into(), 1.into()]),
             LarssonFox => recurrence([4, -4, 1].map(BigInt::from).into()),
             Powers { base } => recurrence(vec![base.into()]),
-            Squares | Triangular | Pentagonal => Repeating::of_polynomial(&first(3), modulus),
-            Cubes => Repeating::of_polynomial(&first(4), modulus),
+            Squares | Triangular | Pentagonal => Repeating::of_polynomial(&first(3)?, modulus),
+            Cubes => Repeating::of_polynomial(&first(4)?, modulus),
             Factorials => {
                 Repeating::of_factorials(self.moves(0..least).len() as u64 + 1, 1, modulus)
             }

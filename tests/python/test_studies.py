@@ -132,4 +132,4 @@ def test_the_notebook_studies_a_family():
     ]
     subprocess.run(jupyter, check=True, env=os.environ | {"FAMILY_BOUND": str(10**5)})
     outputs = Path("run.ipynb").read_text()
-    assert "are proved periodic" in outputs and "image/png" in outputs
+    assert "Proved periodic: 1 of 37 games" in outputs and "image/png" in outputs

@@ -69,7 +69,7 @@ pub struct PeriodEvidence {
     #[serde(skip)]
     pub(crate) is_all_but: bool,
     #[serde(skip)]
-    pub(crate) is_endless: bool,
+    pub(crate) needs_residue_proof: bool,
 }
 
 impl PeriodClaim {
@@ -105,7 +105,7 @@ impl PeriodClaim {
         let is_all_but = game.excluded_moves().is_some();
         let (mut window, mut modulus) =
             (game.finite_moves().or(game.excluded_moves()).and_then(<[u64]>::last).copied(), None);
-        let (cycle, table) = if game.is_endless() {
+        let (cycle, table) = if game.needs_residue_proof() {
             let proof = search.prove_endless(game, control)?;
             (window, modulus) = proof.as_ref().map(|proof| (proof.heaps, proof.modulus)).unzip();
             (proof.as_ref().and_then(|proof| proof.table.cycle), proof.map(|proof| proof.table))
@@ -125,7 +125,9 @@ impl PeriodClaim {
             Some(Cycle { preperiod, period }) => {
                 format!("{subject} have least preperiod {preperiod} and least period {period}")
             }
-            None if game.is_endless() => format!("{subject} are periodic from some heap on"),
+            None if game.needs_residue_proof() => {
+                format!("{subject} are periodic from some heap on")
+            }
             None => format!("{subject} have a least preperiod and period, to be found"),
         };
         let verdict = if cycle.is_some() { Verdict::Proved } else { Verdict::Undecided };
@@ -143,7 +145,7 @@ impl PeriodClaim {
             saltus: cycle.map(|_| saltus),
             window: window.unwrap_or(0),
             modulus,
-            is_endless: game.is_endless(),
+            needs_residue_proof: game.needs_residue_proof(),
             limit: self.limit,
             play: self.play.clone(),
             preperiod_values,

@@ -44,6 +44,9 @@ pub fn prove(
             break;
         };
         let Some(cycle) = pattern_of(&values) else { continue };
+        if !game.surely_has_no_late_move(heaps) {
+            break;
+        }
         let table = ValueTable::new(
             values[..(cycle.preperiod + cycle.period) as usize].into(),
             Some(cycle),
@@ -60,7 +63,7 @@ pub fn prove(
         for modulus in moduli.into_iter().filter(|&modulus| modulus <= LARGEST_MODULUS) {
             control.require_running()?;
             if holds_for_ever(game, track, &table, near, least_far, modulus) {
-                return Ok(in_play(table, play.first_free_heap(game.least_move()))
+                return Ok(shifted(table, play.first_free_heap(game.least_move()))
                     .map(|table| Proof { table, heaps, modulus }));
             }
         }
@@ -124,7 +127,7 @@ fn holds_for_ever(
 ) -> bool {
     let preperiod = table.cycle.expect("it has a pattern").preperiod;
     let far = game.far_residues(least_far, modulus);
-    let less = |residue: u64, other: u64| ((residue + modulus - other) % modulus) as usize;
+    let minus = |residue: u64, other: u64| ((residue + modulus - other) % modulus) as usize;
     let in_pattern: Vec<u64> = (0..modulus)
         .map(|residue| table.value(residue + preperiod.next_multiple_of(modulus)))
         .collect();
@@ -137,23 +140,24 @@ fn holds_for_ever(
     (0..modulus).all(|residue| {
         let value = in_pattern[residue as usize];
         let early_of = |value: u64| {
-            early.range((value, 0)..(value + 1, 0)).map(|&(_, heap)| less(residue, heap))
+            early.range((value, 0)..(value + 1, 0)).map(|&(_, heap)| minus(residue, heap))
         };
         let may_keep_value = || {
-            any_move.iter().any(|&amount| in_pattern[less(residue, amount)] == value)
+            any_move.iter().any(|&amount| in_pattern[minus(residue, amount)] == value)
                 || early_of(value).any(|amount| far.possible[amount])
         };
         let reaches = |lower: u64| {
-            near.iter().any(|&amount| in_pattern[less(residue, amount)] == lower)
+            near.iter().any(|&amount| in_pattern[minus(residue, amount)] == lower)
                 || early_of(lower).any(|amount| far.sure[amount])
         };
-        let is_just_hot = track == Track::Cold && value > 0;
-        (is_just_hot || !may_keep_value()) && (0..value).all(reaches)
+        // A hot heap may have a move to another hot one.
+        let is_allowed_to_keep_value = track == Track::Cold && value > 0;
+        (is_allowed_to_keep_value || !may_keep_value()) && (0..value).all(reaches)
     })
 }
 
-/// The outcomes, if the heaps under `first_free` are hot and the game starts there.
-fn in_play(table: ValueTable, first_free: u64) -> Option<ValueTable> {
+/// The outcomes if the heaps under `first_free` are hot and normal play starts there, as it does in misère play.
+fn shifted(table: ValueTable, first_free: u64) -> Option<ValueTable> {
     let period = table.cycle?.period as usize;
     let mut values: Vec<u32> =
         std::iter::repeat_n(1, Some(first_free).filter(|&heap| heap <= MOST_HEAPS)? as usize)
@@ -192,7 +196,14 @@ mod tests {
             ("lucas|5*10^15*n", None),
             ("primes|1|4^n*10^6", None),
             ("all-but:3n|10^15", Some([0, 3])),
-            ("3*10^15|all-but:3n", None),
+            ("3e15|all-but:3n", None),
+            ("2^n-1", Some([0, 2])),
+            ("rec:3,-2:1,3", Some([0, 2])),
+            ("2n-1|2*(n!)+1", Some([0, 2])),
+            // This is 3 × 2^n × (n − 2000)^2 + 1, which is 1 at n = 2000.
+            ("all-but:3n|rec:7,-18,20,-8:23976007,47904049,95712217,191232769", None),
+            ("powers:18446744073709551615", None),
+            ("(n+29)!/(2^26*3^14*5^5)|1", None),
             ("fibonacci", None),
             ("squares", None),
         ] {

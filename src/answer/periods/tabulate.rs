@@ -49,7 +49,7 @@ impl PeriodSearch {
             (Some(moves), false) => {
                 moves.len().div_ceil(game.shifted_classes().first_stored() as usize)
             }
-            (None, _) if game.is_endless() => {
+            (None, _) if game.needs_residue_proof() => {
                 return self
                     .clone()
                     .limit(QUICK_HEAPS)
@@ -69,7 +69,7 @@ impl PeriodSearch {
         game: &Game,
         control: &Control,
     ) -> Result<Option<ValueTable>> {
-        if game.is_endless() {
+        if game.needs_residue_proof() {
             return Ok(self.prove_endless(game, control)?.map(|proof| proof.table));
         }
         if game.excluded_moves().is_some() {
@@ -85,7 +85,7 @@ impl PeriodSearch {
         Ok(Some(ValueTable { cycle: Some(cycle), ..table }))
     }
 
-    /// For a game that [is endless](Game::is_endless).
+    /// For a game that [needs a proof by residues](Game::needs_residue_proof).
     pub(crate) fn prove_endless(
         &self,
         game: &Game,

@@ -58,8 +58,13 @@ impl TwoHeapGame {
             );
             return Err(Error::invalid(fault).advise("ask whether the position is cold"));
         }
-        if rules.declared.contains_key(&position) {
-            return Ok(None);
+        match rules.declared.get(&position) {
+            Some(true) => return Ok(None),
+            Some(false) => {
+                let fault = format!("({x}, {y}) is declared hot, so it is won without a move");
+                return Err(Error::invalid(fault).advise("ask about another position"));
+            }
+            None => {}
         }
         // A split may raise the first heap, and a removal the limit on the next.
         let bound = match rules.doubling {

@@ -46,11 +46,20 @@ struct Search<'a> {
     first: i128,
     amount: u64,
     work: u64,
+    shown: Shown,
+}
+
+/// How far the values were shown to stay high enough.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    ForEver,
+    /// Up to a value of over [`LAST_VALUE_BITS`] bits.
+    UntilHuge,
 }
 
 /// Fails unless the values from a(`first`) on are shown to be at least `amount`.
-pub fn require_at_least(rule: &Rule, first: i128, amount: u64) -> Result<()> {
-    let mut search = Search { rule, first, amount, work: 0 };
+pub fn require_at_least(rule: &Rule, first: i128, amount: u64) -> Result<Shown> {
+    let mut search = Search { rule, first, amount, work: 0, shown: Shown::ForEver };
     let fall = match &rule.kind {
         RuleKind::Recurrence(recurrence) => search.in_recurrence(recurrence)?,
         RuleKind::Formula(formula) => match formula.degree() {
@@ -66,7 +75,7 @@ pub fn require_at_least(rule: &Rule, first: i128, amount: u64) -> Result<()> {
             _ => search.in_formula(formula)?,
         },
     };
-    let Some(Fall { n, value }) = fall else { return Ok(()) };
+    let Some(Fall { n, value }) = fall else { return Ok(search.shown) };
     let [n, value] = [n, value].map(|number| excerpt(&number.to_string()));
     let fault = format!("falls to {value} at n = {n}, after it has reached {amount}");
     Err(rule.refused(fault).advise(MAKE_IT_ASCEND))
@@ -105,8 +114,9 @@ impl Search<'_> {
         Err(self.unproved())
     }
 
-    fn in_formula(&self, formula: &Evaluator) -> Result<Option<Fall>> {
-        let Self { rule, first, amount, mut work } = *self;
+    fn in_formula(&mut self, formula: &Evaluator) -> Result<Option<Fall>> {
+        let Self { rule, first, amount, mut work, .. } = *self;
+        self.shown = Shown::UntilHuge;
         // The values are whole, so those over `amount − 1` are high enough.
         let stays = |first, last| formula.stays_over(amount.saturating_sub(1), first, last);
         let (mut n, mut length) = (first, 1);
@@ -114,6 +124,7 @@ impl Search<'_> {
         while work < MOST_WORK && n < LAST_N {
             work += 2 * WORK_OF_BOUNDING * formula.size() as u64;
             if stays(n, None) {
+                self.shown = Shown::ForEver;
                 return Ok(None);
             } else if stays(n, Some(n + length - 1)) {
                 (n, length) = (n + length, 2 * length);
@@ -156,6 +167,9 @@ impl Search<'_> {
             while terms.len() < regular + order * (period + 1) {
                 terms.push(recurrence.term_after(&terms));
                 if terms[terms.len() - 1].bits() > LAST_VALUE_BITS {
+                    if !recurrence.stays_at_least(amount, &terms) {
+                        self.shown = Shown::UntilHuge;
+                    }
                     return Ok(fall_among(&terms));
                 }
             }

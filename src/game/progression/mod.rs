@@ -137,6 +137,15 @@ impl Progression {
 
     /// Fails unless the values, once they have reached `end`, are shown never to fall under it.
     pub fn require_no_late_move(&self, end: u64) -> Result<()> {
+        self.late_values_shown(end).map(drop)
+    }
+
+    /// Whether that is shown for ever, and not just until the values are huge.
+    pub fn surely_has_no_late_move(&self, end: u64) -> bool {
+        matches!(self.late_values_shown(end), Ok(late_values::Shown::ForEver))
+    }
+
+    fn late_values_shown(&self, end: u64) -> Result<late_values::Shown> {
         late_values::require_at_least(&self.rule, self.index_of(end)?, end)
     }
 
@@ -170,8 +179,8 @@ impl Progression {
         let values: Vec<i128> =
             (0..deciding).map(|_| values.next_value().ok()).collect::<Option<_>>()?;
         let step = values[1] - values[0];
-        let is_even = values.array_windows().all(|[value, next]| next - value == step);
-        step.try_into().ok().filter(|_| is_even && values[0] - step < least.into())
+        let has_one_step = values.array_windows().all(|[value, next]| next - value == step);
+        step.try_into().ok().filter(|_| has_one_step && values[0] - step < least.into())
     }
 
     /// The least `n` whose value is a move of at least `amount`, or is past 2^64.

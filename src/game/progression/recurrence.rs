@@ -8,14 +8,13 @@
 
 use crate::base::wording::joined;
 use crate::game::exact::{Fault, Whole};
+use crate::game::modular::Repeating;
 use crate::input::formula::MINUS_SIGNS;
 use crate::input::number;
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use std::collections::VecDeque;
 use std::fmt;
-
-use crate::game::modular::Repeating;
 
 const MOST_COEFFICIENTS: usize = 32;
 
@@ -86,6 +85,20 @@ impl Recurrence {
     /// The term after `terms`, which are at least the first terms.
     pub fn term_after(&self, terms: &[BigInt]) -> BigInt {
         self.coefficients.iter().zip(terms.iter().rev()).map(|(&c, term)| term * c).sum()
+    }
+
+    /// Whether the last few `terms` are at least `amount`, and the coefficients show that all later ones are.
+    ///
+    /// That is plain if no coefficient is negative, since some is positive.
+    /// Otherwise the next step is a sum of the last few steps and of the oldest term,
+    /// each times a partial sum of the coefficients less 1. If none of those is negative, ascending terms go on ascending.
+    pub fn stays_at_least(&self, amount: u64, terms: &[BigInt]) -> bool {
+        let last = &terms[terms.len() - self.order()..];
+        let partial_sum = |length: usize| -> BigInt { self.coefficients[..length].iter().sum() };
+        let only_adds = self.coefficients.iter().all(|&coefficient| coefficient >= 0);
+        let ascends =
+            last.is_sorted() && (1..=self.order()).all(|length| partial_sum(length) > BigInt::ZERO);
+        last.iter().all(|term| *term >= amount.into()) && (only_adds || ascends)
     }
 
     /// The terms from a(`n`) on, where a(1) is the first. One past the range of an `i128` becomes the

@@ -14,7 +14,7 @@ impl Setting {
 impl Explain for PeriodEvidence {
     fn explain(&self, _: Verdict) -> Explanation {
         let mut explanation = Explanation::default();
-        if self.is_endless && self.period.is_none() {
+        if self.needs_residue_proof && self.period.is_none() {
             explanation.say("No pattern in the first heaps could be proved from the residues of the moves. The game may or may not have a period.");
             return explanation;
         }
