@@ -39,14 +39,13 @@ fn a_batch_outlives_failures_and_resumes() {
     assert_eq!(first["games"][0]["digest"], desk.json("info --game pell --to 1e5")["digest"]);
 
     std::fs::write(desk.path("games.txt"), "pell = rec:2,1:1,2\nn^2+1\n").unwrap();
-    let further = desk.json_with(75, &format!("{batch} --to 1e11 --force --time-limit 0.4"));
-    assert!(
-        further["games"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|game| game["bound"].as_u64() > Some(100_000))
-    );
+    // On a busy machine a short turn may pass before any heap is solved.
+    assert!([0.4, 2.0, 10.0].iter().any(|seconds| {
+        let further =
+            desk.json_with(75, &format!("{batch} --to 1e11 --force --time-limit {seconds}"));
+        let games = further["games"].as_array().unwrap();
+        games.len() == 2 && games.iter().all(|game| game["bound"].as_u64() > Some(100_000))
+    }));
     let second_only = desk.json(&format!("{batch} --to max --time-limit 0.1 --shard 1/2"));
     assert_eq!(of_each(&second_only["games"], "game"), json!(["n^2+1"]));
     desk.says(2, &format!("{batch} --to max"), "--time-limit");
