@@ -66,6 +66,8 @@ pub fn plain(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
             // Byte-order marks, zero-width spaces and marks of direction are invisible.
             '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' => {}
             '\u{2028}' | '\u{2029}' => plain.push('\n'),
+            // The full-width forms lie 0xfee0 above their ASCII ones.
+            '０'..='９' | '，' | '；' => plain.push(char::from((c as u32 - 0xfee0) as u8)),
             '…' => plain.push_str("..."),
             '−' | '–' => plain.push('-'),
             '“' | '”' | '„' => plain.push('"'),

@@ -230,3 +230,8 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn full_width_digits_and_commas_read_as_plain_ones() {
+    assert_eq!(sets("１，３，１９\n".as_bytes()).unwrap(), [[1, 3, 19]]);
+}
