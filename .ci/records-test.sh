@@ -26,7 +26,7 @@ for place in "${!words[@]}"; do
     esac
 done
 "$BINARY" "${words[@]}" || exit
-if [[ $BREAKS && $* != info* || $BREAKS && $* == 'info --to 20 '* ]] && ! grep -qxFe "$*" "$BREAKS"; then
+if [[ $BREAKS ]] && ! grep -qxFe "$*" "$BREAKS"; then
     echo "$*" | tee -a "$BREAKS"
     kill -KILL 0
 fi

@@ -7,20 +7,29 @@ Needs Python 3.10 and `pip install numpy pyroaring xxhash zstandard`.
     >>> store.term(28), store.count(10**6)
     (150, 165109)
 
+As a command, it checks stored heaps against the game's rule, with no code of coldheap's:
+
+    python coldheap.py verify fibonacci.coldheap --from 1e9 --to 1,001,000,000
+
 docs/python.md is the manual, and docs/store-format.md specifies the files.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
+import math
 import operator
 import os
+import re
 import shlex
 import struct
+import sys
 import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -51,10 +60,16 @@ _CACHE_BYTES = 64 << 20
 
 # A plane, or a part of one, with one element for each slot.
 _Bits = NDArray[np.bool_]
+# Heaps, moves or nim-values.
+_Numbers = NDArray[np.int64]
 
 
 class StoreError(Exception):
     """The folder is no store, or one that is damaged, still empty, or of a newer format."""
+
+
+class _DamageError(StoreError):
+    """Stored data is missing, or fails a check."""
 
 
 class Store:
@@ -699,8 +714,212 @@ def _command(folder: Path, words: str) -> str:
 
 
 def _damaged(folder: Path, fault: str) -> StoreError:
-    return StoreError(f"{folder} is damaged: {fault}; mend it with {_command(folder, 'repair')}")
+    return _DamageError(f"{folder} is damaged: {fault}; mend it with {_command(folder, 'repair')}")
+
+
+# The rest of the file is the command `verify`. The rule is that a heap of nim-value v has a move to
+# each lower value, and none to v. For cold heaps alone, every hot heap counts as value 1, and only
+# the value 0 is checked. If every heap up to x obeys the rule, then by induction all are right.
+
+_SPAN = 1 << 20  # the heaps that are checked together, and the amounts that are tried together
+_MOST_PAIRS = 1 << 24  # past this many sums, a Fourier transform is quicker than making each
+
+# For a named game: its first moves, and the next from all those before it.
+_NAMED_GAMES: dict[str, tuple[list[int], Callable[[list[int]], int]]] = {
+    "fibonacci": ([1, 2], lambda moves: sum(moves[-2:])),
+    "lucas": ([1, 2, 3, 4], lambda moves: sum(moves[-2:])),
+    "tribonacci": ([1, 2, 4], lambda moves: sum(moves[-3:])),
+    "pell": ([1, 2], lambda moves: 2 * moves[-1] + moves[-2]),
+    "larsson-fox": ([1, 4], lambda moves: 3 * moves[-1] - moves[-2] + 1),
+    "factorials": ([1], lambda moves: math.factorial(len(moves) + 1)),
+    "squares": ([1], lambda moves: (len(moves) + 1) ** 2),
+    "cubes": ([1], lambda moves: (len(moves) + 1) ** 3),
+    "triangular": ([1], lambda moves: moves[-1] + len(moves) + 1),
+    "pentagonal": ([1], lambda moves: moves[-1] + 3 * len(moves) + 1),
+}
+_PRIME_SHIFTS = {"primes": 0, "primes-1": -1, "primes+1": 1}
+
+
+def _move_spans(store: Store, last: int) -> Iterator[_Numbers]:
+    """The game's moves up to `last`, ascending, in groups that span under _SPAN amounts."""
+    if store.game in _PRIME_SHIFTS:
+        shift = _PRIME_SHIFTS[store.game]
+        end = last + 1 - shift
+        spans = (_primes(start, min(start + _SPAN, end)) for start in range(2, end, _SPAN))
+        yield from (primes + shift for primes in spans if primes.size)
+        return
+    moves = np.array([move for move in _listed_moves(store, last) if move <= last], np.int64)
+    while moves.size:
+        span, moves = np.split(moves, [moves.searchsorted(moves[0] + _SPAN)])
+        yield span
+
+
+def _listed_moves(store: Store, last: int) -> list[int]:
+    """The moves up to `last` at least, of any game but those of primes."""
+    game = store.game
+    if re.fullmatch(r"[0-9,]+", game):
+        return [int(move) for move in game.split(",")]
+    if re.fullmatch(r"(set|file):[0-9a-f]{16}", game):
+        file = store._folder / "moves.bin"
+        data = file.read_bytes() if file.exists() else b""
+        sound = xxh3_64_intdigest(data) == store._cold.fingerprint
+        store._cold.check(sound, "moves.bin is missing or fails its checksum")
+        return [move for (move,) in struct.iter_unpack("<Q", data)]
+    if powers := re.fullmatch(r"powers:([0-9]+)", game):
+        return [int(powers[1]) ** exponent for exponent in range(64)]
+    _require(
+        game in _NAMED_GAMES,
+        f"this reader knows the moves of the named games and of finite sets, not of {game}; "
+        f"use {_command(store._folder, 'verify')}",
+    )
+    first, following = _NAMED_GAMES[game]
+    moves = list(first)
+    while moves[-1] < last:
+        moves.append(following(moves))
+    return moves
+
+
+def _primes(start: int, end: int) -> _Numbers:
+    """The primes from `start`, which is 2 or more, and under `end`."""
+    is_prime = np.ones(max(end - start, 0), np.bool_)
+    for prime in _primes(2, math.isqrt(end - 1) + 1).tolist() if end > 4 else []:
+        is_prime[max(prime * prime, -(-start // prime) * prime) - start :: prime] = False
+    return np.flatnonzero(is_prime) + start
+
+
+def _outcomes(store: Store, start: int, end: int) -> _Numbers:
+    """For each heap from `start` and under `end`, 0 if it is stored as cold, and else 1."""
+    hot = np.empty(end - start, np.int64)
+    for first in start, start + 1:
+        places = hot[first - start :: 2]
+        places[:] = ~store._cold.follow(first // 2, len(places), first % 2)
+    return hot
+
+
+def _nim_values(store: Store, start: int, end: int) -> _Numbers:
+    """The stored nim-value of each heap from `start` and under `end`, as `Store.value` gives it."""
+    heaps = np.arange(start, end, dtype=np.int64)
+    last_cold = np.where(_outcomes(store, start, end) == 0, heaps, store.term(store.count(start)))
+    values: _Numbers = heaps - np.maximum.accumulate(last_cold)
+    at = start
+    while at < end:
+        chunk = store._nim.holding(at)
+        members = slice(chunk.under(start), chunk.under(end))
+        values[chunk.heaps[members].astype(np.int64) - start] = chunk.classes[members]
+        at = chunk.entry.end
+    return values
+
+
+def _sums(heaps: _Numbers, moves: _Numbers) -> _Numbers:
+    """Every heap plus every move, some perhaps more than once. Each list ascends."""
+    if len(heaps) * len(moves) <= _MOST_PAIRS:
+        return np.add.outer(heaps, moves).ravel()
+    size = 1 << int(heaps[-1] - heaps[0] + moves[-1] - moves[0]).bit_length()
+    one, other = (np.fft.rfft(np.bincount(part - part[0]), size) for part in (heaps, moves))
+    # Each output counts pairs, and its rounding error at these lengths is far under 1/2.
+    sums: _Numbers = np.flatnonzero(np.fft.irfft(one * other, size) > 0.5) + heaps[0] + moves[0]
+    return sums
+
+
+def _first_wrong(store: Store, start: int, end: int, nim: bool) -> tuple[int, str] | None:
+    """The first heap from `start` and under `end` that breaks the rule, and how."""
+    read = _nim_values if nim else _outcomes
+    values = read(store, start, end)
+    # For each value, the heaps for which it matters whether a move leads to it, and none is known.
+    # Heaps of that value must stay here, and those of a higher one must leave.
+    checked = range(int(values.max()) + 1 if nim else 1)
+    unreached = [np.packbits(values >= value) for value in checked]
+    for moves in _move_spans(store, end - 1):
+        lowest = max(start - int(moves[-1]), 0)
+        earlier = read(store, lowest, end - int(moves[0]))
+        order = earlier.argsort(kind="stable")
+        classes = np.split(order + lowest, earlier[order].searchsorted(range(1, len(checked) + 1)))
+        for value in checked:
+            wanted = np.unpackbits(unreached[value], count=end - start).view(np.bool_)
+            # By parity, since in many games the heaps of one parity are soon all reached.
+            for sources in _by_parity(classes[value]):
+                for amounts in _by_parity(moves):
+                    if wanted[(sources[0] + amounts[0] - start) % 2 :: 2].any():
+                        reached = _sums(sources, amounts) - start
+                        wanted[reached[(reached >= 0) & (reached < end - start)]] = False
+            unreached[value] = np.packbits(wanted)
+
+    faults = []
+    for value in checked:
+        is_reached = np.unpackbits(unreached[value], count=end - start) == 0
+        goal = f"nim-value {value}" if nim else "a cold heap"
+        for wrong, fault in (
+            ((values == value) & is_reached, f"a move leads to {goal}"),
+            ((values > value) & ~is_reached, f"no move leads to {goal}"),
+        ):
+            for place in np.flatnonzero(wrong)[:1].tolist():
+                outcome = "as hot" if values[place] else "as cold"
+                stored = f"with nim-value {values[place]}" if nim else outcome
+                faults.append((start + place, f"is stored {stored}, but {fault}"))
+    return min(faults, default=None)
+
+
+def _by_parity(numbers: _Numbers) -> list[_Numbers]:
+    """The even numbers and the odd, without a part that is empty."""
+    is_odd = (numbers & 1).astype(np.bool_)
+    return [part for part in (numbers[~is_odd], numbers[is_odd]) if part.size]
+
+
+def _verify(store: Store, first: int, last: int) -> tuple[bool, str]:
+    """Whether the heaps from `first` to `last` obey the rule, and the verdict in words."""
+    _require(first <= store._held(last), f"--from {first} lies past the last heap, {last}")
+    nim_last = -1 if store.nim_bound is None else min(last, store.nim_bound)
+    for start in range(first, last + 1, _SPAN):
+        ends = [
+            (min(start + _SPAN, top + 1), nim) for top, nim in ((last, False), (nim_last, True))
+        ]
+        found = [_first_wrong(store, start, end, nim) for end, nim in ends if start < end]
+        if faults := [fault for fault in found if fault]:
+            return False, "FAILED: heap {} {}".format(*min(faults))
+    verdict = f"ok: heaps {first} to {last} obey the rule of the game {store.game}"
+    if nim_last >= first:
+        verdict += f", and so do their nim-values up to {nim_last}"
+    return True, verdict + ("; they are right if the stored heaps under them are" if first else "")
+
+
+def _heap(text: str) -> int:
+    """A heap as people type it: 1000000, 1,000,000, 1e6 or 10^6."""
+    plain = re.sub(r"[,_](?=[0-9]{3}(?![0-9]))", "", text.strip().lower())
+    if power := re.fullmatch(r"([0-9]{1,19})\^([0-9]{1,2})", plain):
+        return int(int(power[1]) ** int(power[2]))
+    if re.fullmatch(r"[0-9]{1,19}|[0-9]{1,19}(\.[0-9]{1,19})?e[0-9]{1,2}", plain):
+        heap, fraction = divmod(Fraction(plain), 1)
+        if not fraction:
+            return heap
+    raise argparse.ArgumentTypeError(f"{text!r} is no heap; write it like 1000000, 1e6 or 10^6")
+
+
+def _main() -> int:
+    """Runs the command. The exit codes are those of `coldheap verify`."""
+    parser = argparse.ArgumentParser(
+        description="Check a store against its game's rule, with no code of coldheap's. "
+        "Import this file to read a store from Python."
+    )
+    parser.add_argument("command", choices=["verify"])
+    parser.add_argument("store", help="the store's folder")
+    parser.add_argument(
+        "--from", dest="first", metavar="X", type=_heap, default=0, help="the first heap"
+    )
+    parser.add_argument(
+        "--to", dest="last", metavar="Y", type=_heap, help="the last heap; by default the store's"
+    )
+    asked = parser.parse_args()
+    try:
+        store = Store(asked.store)
+        ok, verdict = _verify(store, asked.first, store.bound if asked.last is None else asked.last)
+    except _DamageError as error:
+        ok, verdict = False, f"FAILED: {error}"
+    except (StoreError, OSError, ValueError, IndexError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 3 if isinstance(error, StoreError | OSError) else 2
+    print(verdict)
+    return 0 if ok else 1
 
 
 if __name__ == "__main__":
-    raise SystemExit(f"This is a module to import, not a command.\n\n{__doc__}")
+    sys.exit(_main())

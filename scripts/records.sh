@@ -3,7 +3,7 @@
 #
 #   scripts/records.sh WORK [RECORD...]
 #
-# WORK is a folder with 30 GB free. Each record is made in a folder of its own there. When it is whole, its
+# WORK is a folder with 40 GB free. Each record is made in a folder of its own there. When it is whole, its
 # output is copied to results/ and its store is deleted. A record that results/ has already is skipped, so
 # delete its folder to make it again. Without a RECORD the script does them all.
 #
@@ -11,7 +11,7 @@
 #   RESULTS    another folder than results/
 #   COLDHEAP   the absolute path of a binary that is built already
 set -euo pipefail
-readonly RECORDS=(fibonacci fibonacci-nim squares squares-nim primes-nim factorials-nim periods wythoff-rows)
+readonly RECORDS=(fibonacci fibonacci-nim squares squares-nim primes-nim factorials-nim periods periods-nim wythoff-rows)
 
 # step FILE ARGUMENT...: unless FILE exists, writes the output of coldheap there, whole or not at all.
 step() {
@@ -29,9 +29,14 @@ on_store() {
     step "$@" --store "$record.coldheap" --memory "${MEMORY:-4G}"
 }
 
-# field KEY: its number or digest in the line of JSON on standard input; an empty line for null.
-field() {
-    sed "s/.*\"$1\":\"*\([0-9a-f]*\).*/\1/"
+# in_shards COMMAND [OPTION...]: a long step on the store, in parts, so that a break loses only one of them.
+# The options are for `merge`, which writes COMMAND.json.
+in_shards() {
+    local shard
+    for shard in {0..7}; do
+        on_store "$1-$shard" "$1" --shard "$shard/8"
+    done
+    step "$1.json" merge "$1"-{0..7} "${@:2}" --json
 }
 
 # solve GAME BOUND [--nim]: makes the store, verifies every heap, and lists its digests.
@@ -39,36 +44,14 @@ solve() {
     # Later steps need the store itself, so this one is never skipped. On a finished store it does nothing.
     rm -f run.json
     on_store run.json run --game "$1" --to "$2" "${@:3}" --json
-    on_store verify.json verify --json
-    list_digests "$(field bound <run.json)" >digests.csv
-    commands+=("coldheap info --to BOUND --json --store $record.coldheap  # for each line of digests.csv")
-}
-
-# list_digests BOUND: a line for each of the bounds 1, 2, 5, 10, 20, 50, … under BOUND, and for BOUND.
-list_digests() {
-    local keys=(bound terms odd_terms digest nim_digest) bounds=() power bound info key
-    for ((power = 1; power < $1; power *= 10)); do
-        for bound in "$power" $((2 * power)) $((5 * power)); do
-            ((bound >= $1)) || bounds+=("$bound")
-        done
-    done
-    printf '%s\n' "${keys[@]}" | paste -sd ,
-    for bound in "${bounds[@]}" "$1"; do
-        info=$("$COLDHEAP" info --to "$bound" --json --store "$record.coldheap")
-        for key in "${keys[@]}"; do field "$key" <<<"$info"; done | paste -sd ,
-    done
+    in_shards verify
+    on_store digests.csv info --table
 }
 
 record_fibonacci() {
-    local part
-    # An even Fibonacci number, so that the last tooth is whole.
-    solve fibonacci 1548008755920
+    solve fibonacci 1e13
     on_store b120904.txt export A120904 --terms 10000
-    # In parts, so that a break loses only one of them.
-    for part in {0..3}; do
-        on_store "report-$part" report --shard "$part/4"
-    done
-    on_store report.json merge report-{0..3} -o report.html --data . --json
+    in_shards report -o report.html --data .
 }
 
 # nim_values GAME BOUND ENTRY: the first heap of each nim-value is that entry of the OEIS.
@@ -88,15 +71,28 @@ record_squares() {
     on_store stats.json stats --by powers:2 --digits 5,7,13 --json
 }
 
-record_periods() {
-    local n
-    for n in {01..30}; do
-        step "max-move-$n" periods --max-move "$((10#$n))" --top 1
+# longest_periods LAST ENTRY [--nim]: for each largest move up to LAST, the set with the longest period.
+longest_periods() {
+    local n shard shards
+    for ((n = 1; n <= $1; n++)); do
+        # In shards of at most 2^25 sets, so that a break loses only one of them.
+        shards=$((n > 26 ? 1 << (n - 26) : 1))
+        for ((shard = 0; shard < shards; shard++)); do
+            step "shard-$n-$shard" periods --max-move "$n" --top 1 "${@:3}" --shard "$shard/$shards"
+        done
+        step "$(printf 'max-move-%02d' "$n")" merge "shard-$n-"*
     done
     awk 'NR == 1 || FNR > 1' max-move-* >longest.csv
-    awk -F, 'NR > 1 { print NR - 1, $3 }' longest.csv >b389689.txt
-    commands=("coldheap periods --max-move N --top 1  # line N of longest.csv, after its header")
+    if grep unresolved longest.csv >&2; then
+        echo "error: those sets may have longer periods; raise --limit" >&2
+        exit 1
+    fi
+    awk -F, 'NR > 1 { print NR - 1, $3 }' longest.csv >"b${2#A}.txt"
+    commands=("coldheap periods --max-move N --top 1${3:+ $3}  # line N of longest.csv, after its header")
 }
+
+record_periods() { longest_periods 34 A389689; }
+record_periods-nim() { longest_periods 32 A389690 --nim; }
 
 record_wythoff-rows() {
     step periods.txt grid wythoff --to 350 --periods

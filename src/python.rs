@@ -14,6 +14,7 @@ use serde::Serialize;
 use std::ops::Range;
 use std::path::Path;
 
+pub use crate::input::files::load;
 pub use crate::present::plot::heaps::usual_heaps;
 
 /// Rows of numbers, one after another, as they are worked out.
@@ -93,8 +94,7 @@ pub fn check_bfile(
 ) -> Result<(Finding<BFileEvidence>, Vec<String>)> {
     let (name, named) = (path.display().to_string(), oeis::find(&oeis::first_word(path)));
     let sequence = sequence.or(named.map(|entry| entry.number)).unwrap_or("cold");
-    let claim =
-        BFileClaim::read(&name, &crate::input::files::load(path)?, sequence, value, strictness)?;
+    let claim = BFileClaim::read(&name, &load(path)?, sequence, value, strictness)?;
     let claim = claim.played(Some(solver.way_of_play()).filter(|play| !play.is_normal()))?;
     let finding = match solver.given_store() {
         Some(store) => claim.check(store, control),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
+from collections.abc import Callable
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -76,13 +77,18 @@ class Conditions:
         self, path: PathLike, sequence: str | None, value: SupportsIndex | None, strict: bool | None
     ) -> dict[str, Any]:
         nim_value = natural_or_none(value, "value", 32)
+        arguments = self._solver, folder_of(path), sequence, nim_value, bool(strict)
+        return self._file_finding(_engine.check_bfile, *arguments, stacklevel=4)
+
+    def _file_finding(
+        self, check: Callable[..., tuple[str, list[str]]], *arguments: object, stacklevel: int = 3
+    ) -> dict[str, Any]:
+        """The finding of a check of a file. Each note on the file becomes a warning."""
         with self._resources.settings() as settings:
-            found, notes = _engine.check_bfile(
-                self._solver, folder_of(path), sequence, nim_value, bool(strict), settings
-            )
+            found, notes = check(*arguments, settings)
         for note in notes:
-            warnings.warn(note, stacklevel=3)
-        return warned_of(json.loads(found), stacklevel=4)
+            warnings.warn(note, stacklevel=stacklevel)
+        return warned_of(json.loads(found), stacklevel=stacklevel + 1)
 
 
 def _span(lo: SupportsIndex, hi: SupportsIndex | None) -> tuple[int, int | None]:

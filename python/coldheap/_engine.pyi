@@ -18,6 +18,7 @@ __all__ = [
     "check_bfile",
     "check_claim",
     "check_density",
+    "check_digests",
     "check_equidistribution",
     "check_function",
     "check_recurrence",
@@ -153,7 +154,16 @@ def stats(
     places: int,
     settings: Settings,
 ) -> str: ...
-def verify(store: Store, sample: float | None, seed: int, settings: Settings) -> str: ...
+def check_digests(
+    store: Store, path: Path, bound: int, settings: Settings
+) -> tuple[str, list[str]]: ...
+def verify(
+    store: Store,
+    heaps: tuple[int | None, int | None],
+    sample: float | None,
+    seed: int,
+    settings: Settings,
+) -> str: ...
 def check_function(store: Store, bound: int, expression: str | None, settings: Settings) -> str: ...
 def check_recurrence(
     store: Store, bound: int, max_order: int | None, settings: Settings

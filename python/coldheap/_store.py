@@ -34,6 +34,7 @@ from ._resources import Resources
 _KEYWORDS_OF_CLAIMS = {
     "claim": ("expression", "lo"),
     "bfile": ("expression", "sequence", "value", "strict"),
+    "digests": ("expression",),
     "plouffe": (),
     "gf": ("expression",),
     "recurrence": ("max_order",),
@@ -43,7 +44,12 @@ _KEYWORDS_OF_CLAIMS = {
 
 
 # What the claims that need an expression might be given.
-_EXAMPLES = {"claim": "cold(h) => gap > 3", "bfile": "b001581.txt", "gf": "4z/(1-z)^2"}
+_EXAMPLES = {
+    "claim": "cold(h) => gap > 3",
+    "bfile": "b001581.txt",
+    "digests": "digests.csv",
+    "gf": "4z/(1-z)^2",
+}
 
 
 class Store(Conditions):
@@ -247,8 +253,17 @@ class Store(Conditions):
             _engine.stats, heaps, by, naturals(digits, "digits"), natural(places, "places", 32)
         )
 
-    def verify(self, sample: float | None = None, seed: SupportsIndex = 0) -> dict[str, Any]:
-        """Holds every heap, or the share `sample` of them, to its checksum and the game's rule.
+    def verify(
+        self,
+        sample: float | None = None,
+        seed: SupportsIndex = 0,
+        *,
+        lo: SupportsIndex | None = None,
+        hi: SupportsIndex | None = None,
+    ) -> dict[str, Any]:
+        """Holds the heaps from `lo` to `hi`, by default all, to their checksums and the game's rule.
+
+        With `sample` it checks only that share of them.
 
         The keys are those of `coldheap verify --json`. Damage is a result, and raises nothing.
 
@@ -256,7 +271,8 @@ class Store(Conditions):
         >>> coldheap.run("squares", 10**5).verify()["ok"]
         True
         """
-        return self._result(_engine.verify, sample, natural(seed, "seed"))
+        heaps = natural_or_none(lo, "lo"), natural_or_none(hi, "hi")
+        return self._result(_engine.verify, heaps, sample, natural(seed, "seed"))
 
     def check(
         self,
@@ -278,6 +294,7 @@ class Store(Conditions):
         "claim"             the condition `expression` holds of every heap
         "bfile"             the file `expression` lists `sequence`: by default the OEIS entry in its name,
                             or "cold"; "heaps" takes a `value`, and `strict` asks for the OEIS's format
+        "digests"           the table in the file `expression` has the true counts and digests
         "plouffe"           Plouffe's generating function for the Fibonacci game
         "gf"                the rational generating function `expression`
         "recurrence"        a linear recurrence, of an order up to `max_order`
@@ -302,7 +319,7 @@ class Store(Conditions):
             if given is not None and keyword not in _KEYWORDS_OF_CLAIMS[claim]:
                 raise TypeError(f"the claim {claim!r} takes no {keyword}; leave it out")
         if claim in _EXAMPLES and expression is None:
-            what = {"claim": "a condition", "bfile": "a file", "gf": "a function"}[claim]
+            what = {"claim": "a condition", "gf": "a function"}.get(claim, "a file")
             raise TypeError(
                 f"the claim {claim!r} needs {what}, as in check{claim, _EXAMPLES[claim]}"
             )
@@ -316,6 +333,10 @@ class Store(Conditions):
             return self._check_bfile(expression, sequence, value, strict)
 
         heaps = self._heaps(0 if lo is None else lo, hi)
+        if claim == "digests" and expression is not None:
+            return self._file_finding(
+                _engine.check_digests, self._opened, folder_of(expression), heaps[1]
+            )
         if claim == "density":
             return self._result(_engine.check_density, heaps)
         if claim == "equidistribution":

@@ -3,12 +3,13 @@
 use crate::call::{Settings, json};
 use crate::store::Store;
 use coldheap::claims::{
-    DensityClaim, EquidistributionClaim, GeneratingFunctionClaim, RecurrenceClaim,
+    DensityClaim, DigestClaim, EquidistributionClaim, GeneratingFunctionClaim, RecurrenceClaim,
 };
 use coldheap::stats::{StatsRequest, statistics};
 use coldheap::verify::Scope;
 use pyo3::prelude::*;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// The first and the last heap.
 pub type Heaps = (u64, u64);
@@ -41,12 +42,33 @@ pub fn stats(
 pub fn verify(
     py: Python,
     store: &Store,
+    heaps: (Option<u64>, Option<u64>),
     sample: Option<f64>,
     seed: u64,
     settings: &Settings,
 ) -> PyResult<String> {
     let scope = sample.map_or(Scope::whole(), |share| Scope::whole().sample(share, seed));
+    let (first, last) = heaps;
+    let scope = first.into_iter().fold(scope, Scope::starting_at);
+    let scope = last.into_iter().fold(scope, Scope::up_to);
     settings.watching(py, |control| Ok(json(&coldheap::verify::verify(&store.0, scope, control)?)))
+}
+
+/// The finding, and the notes on the file.
+#[pyfunction]
+pub fn check_digests(
+    py: Python,
+    store: &Store,
+    path: PathBuf,
+    bound: u64,
+    settings: &Settings,
+) -> PyResult<(String, Vec<String>)> {
+    settings.watching(py, |control| {
+        let name = path.display().to_string();
+        let claim = DigestClaim::read(&name, &coldheap::python::load(&path)?)?.up_to(bound);
+        let notes = claim.notes().iter().map(|note| format!("{name}: {note}")).collect();
+        Ok((json(&claim.check(&store.0, control)?), notes))
+    })
 }
 
 /// The page, and its summary.

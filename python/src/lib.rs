@@ -39,8 +39,8 @@ mod _engine {
     #[pymodule_export]
     use super::{
         analysis::{
-            check_density, check_equidistribution, check_function, check_recurrence, report, stats,
-            verify,
+            check_density, check_digests, check_equidistribution, check_function, check_recurrence,
+            report, stats, verify,
         },
         boards::{grid, pairs, positions},
         call::Settings,

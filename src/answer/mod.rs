@@ -27,3 +27,4 @@ pub use lane::{Lane, Slot};
 pub use need::Need;
 pub use solution::Solution;
 pub use solver::Solver;
+pub use winning_move::MoveToValue;

@@ -1,11 +1,46 @@
-//! Winning moves in any way of play.
+//! Winning moves in any way of play, and the moves that justify a nim-value.
 
 use super::solution::{Origin, Solution};
-use crate::{Result, WinningMove};
+use crate::{Error, Result, WinningMove};
+use serde::Serialize;
 
 use super::periods::endless::MOST_HEAPS;
 
+/// The highest nim-value whose witnesses are listed.
+const MOST_WITNESSES: u64 = 10_000;
+
+/// A move that leads to a heap of nim-value `value`, and so shows that its own heap has another.
+#[derive(Serialize)]
+pub struct MoveToValue {
+    pub value: u64,
+    #[serde(rename = "move")]
+    pub amount: u64,
+    /// In sink play it may lie under 0.
+    pub leaves: i128,
+}
+
 impl Solution {
+    /// For each value under that of `heap`, a move that leads to it.
+    pub(crate) fn witnesses(&self, heap: u64) -> Result<Vec<MoveToValue>> {
+        let own_value = self.nim_value(heap)?;
+        if own_value > MOST_WITNESSES {
+            let what = format!("the number of moves to list for nim-value {own_value}");
+            return Err(Error::past_limit(what, MOST_WITNESSES).advise("ask for the value alone"));
+        }
+        let witness = |value| match (self.move_to(heap, value)?, self.store()) {
+            (Some(amount), _) => {
+                Ok(MoveToValue { value, amount, leaves: i128::from(heap) - i128::from(amount) })
+            }
+            (None, Some(store)) => {
+                let fault = format!(
+                    "heap {heap} is stored with nim-value {own_value}, but no move leads to value {value}"
+                );
+                Err(store.location().damaged(None, None, fault))
+            }
+            (None, None) => unreachable!("a table's values are the least that no move leads to"),
+        };
+        (0..own_value).map(witness).collect()
+    }
     /// A winning move in the sum of `heaps`, as [`Store::winning_move`](crate::Store::winning_move) gives it.
     /// It is also `None` for a hot heap that has no move, as in misère play.
     pub fn winning_move(&self, heaps: &[u64]) -> Result<Option<WinningMove>> {

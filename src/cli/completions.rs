@@ -1,7 +1,7 @@
 //! `coldheap completions`.
 
 use super::output::answer;
-use super::{Cli, Common, exit};
+use super::{Cli, Common, exit, help};
 use crate::Result;
 use crate::answer::sequences::{NAMES, oeis};
 use crate::boards::two_heap;
@@ -29,7 +29,7 @@ struct CompletionScript {
 
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let mut command = offering_names(Cli::command());
+        let mut command = help::trimmed(offering_names(Cli::command()));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "coldheap", &mut script);
         let result = CompletionScript {
@@ -67,7 +67,12 @@ fn names_for(argument: &Arg) -> Option<Vec<&'static str>> {
             let of_one_heap = oeis::ENTRIES.iter().map(|entry| entry.number);
             let of_two_heaps = two_heap::oeis::ENTRIES.iter().map(|entry| entry.number);
             Some(
-                NAMES.into_iter().chain(["moves"]).chain(of_one_heap).chain(of_two_heaps).collect(),
+                NAMES
+                    .into_iter()
+                    .chain(super::export::OTHER_NAMES)
+                    .chain(of_one_heap)
+                    .chain(of_two_heaps)
+                    .collect(),
             )
         }
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::conditions::{LANGUAGE, count_shard, parsed};
 use super::output::{answer, fields, print_object, stream, warn_of};
-use super::source::{Extent, PlayOption, ShardOption, Source, unlisted};
+use super::source::{Extent, PlayOption, ShardOption, Source};
 use super::stats::{ROWS_HELP, TableFormat};
 use super::{Common, exit};
 use crate::Result;
@@ -13,7 +13,7 @@ use crate::present::count::{headlines, tables, write_csv};
 
 /// Count the heaps that meet a condition of your own
 #[derive(clap::Args)]
-#[command(mut_arg("nim", unlisted), after_help = format!("{LANGUAGE}
+#[command(after_help = format!("{LANGUAGE}
 
 Examples:
   coldheap count 'cold(h) and cold(h+6)' --to 1e6

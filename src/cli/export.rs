@@ -1,17 +1,25 @@
 //! `coldheap export`.
 
+use super::advice::shell_word;
 use super::destination::Destination;
 use super::output::{note, print_object, require_stdout, warn_of, warn_unless_array};
 use super::source::{Extent, PlayOption, Source};
 use super::{Common, exit};
 use crate::analysis::conditions::Condition;
 use crate::answer::sequences::Sequence;
+use crate::base::wording::{joined, typed};
 use crate::boards::two_heap;
 use crate::boards::two_heap::oeis::TwoHeapEntry;
 use crate::input::number;
-use crate::present::export::{ConditionExport, Export, ExportFormat, ExportRequest, ExportSummary};
-use crate::{Error, Result};
+use crate::present::export::{
+    ConditionExport, Export, ExportFormat, ExportRequest, ExportSummary, RecordGapExport,
+};
+use crate::present::report::RecipeGame;
+use crate::{Error, Game, Result, Solver, Track};
 use std::path::PathBuf;
+
+/// What can be exported besides the sequences that `check bfile` takes too.
+pub const OTHER_NAMES: [&str; 4] = ["record-gaps", "record-gap-ends", "where", "moves"];
 
 /// Write a sequence as an OEIS b-file or in another format
 #[derive(clap::Args)]
@@ -19,20 +27,22 @@ use std::path::PathBuf;
 Examples:
   coldheap export A001581 --terms 1000
   coldheap export hot --game 'n^2+1' --play misere --to 100
-  coldheap export records --to 1e9
+  coldheap export records --to 1e9 --format oeis
   coldheap export where 'cold(h) and gap > 20' --terms 10
   coldheap export cold --to 1e8 --format npy -o cold.npy")]
 pub struct Arguments {
-    /// cold, hot, odd, gaps, nim, records, heaps, where, moves, or an OEIS A-number
+    /// cold, hot, odd, gaps, record-gaps, record-gap-ends, nim, records, heaps, where, moves, or an OEIS A-number
     ///
-    ///   cold, hot  the cold heaps (P-positions), or the hot ones, from 1 up
-    ///   odd        the cold heaps that are odd
-    ///   gaps       the differences between cold heaps
-    ///   nim        the nim-value of each heap
-    ///   records    the first heap of each nim-value
-    ///   heaps      the heaps whose nim-value is --value
-    ///   where      the heaps that meet COND
-    ///   moves      the game's own moves
+    ///   cold, hot        the cold heaps (P-positions), or the hot ones, from 1 up
+    ///   odd              the cold heaps that are odd
+    ///   gaps             the differences between cold heaps
+    ///   record-gaps      the gaps that are larger than all before them
+    ///   record-gap-ends  the cold heaps that end those
+    ///   nim              the nim-value of each heap
+    ///   records          the first heap of each nim-value
+    ///   heaps            the heaps whose nim-value is --value
+    ///   where            the heaps that meet COND
+    ///   moves            the game's own moves
     #[arg(verbatim_doc_comment)]
     sequence: String,
     /// For `where`: a condition such as 'cold(h) and cold(h+6)'; see `coldheap count --help`
@@ -80,9 +90,14 @@ impl Arguments {
         }
         warn_unless_array(destination.file(), self.format == ExportFormat::Npy);
 
-        if self.sequence.eq_ignore_ascii_case("where") || self.condition.is_some() {
-            write(&self.meeting_condition(&destination, common)?, &destination, common)?;
-        } else if let Some(entry) = two_heap::oeis::find(&self.sequence) {
+        // `solved` is the game, and the track that was read if a store on disk held it.
+        let write = |export: Export, solved: Option<(&Game, Option<Track>)>| {
+            let program = self.program(solved, export.searched());
+            write(&export.made_by(program), &destination, common).map(|()| exit::DONE)
+        };
+        if let Some(entry) =
+            two_heap::oeis::find(&self.sequence).filter(|_| self.condition.is_none())
+        {
             let values = self.two_heap_values(entry, common)?;
             let listed = entry.describe();
             let name = format!(
@@ -90,59 +105,124 @@ impl Arguments {
                 listed.trim_start_matches("the "),
                 entry.game
             );
-            write(
-                &Export::of_list(name, &values, entry.offset, self.format),
-                &destination,
-                common,
-            )?;
-        } else if self.sequence.eq_ignore_ascii_case("moves") {
-            let Extent { from, to, terms, .. } = self.extent;
-            if self.modulus.is_some() || self.value.is_some() {
-                return Err(Error::invalid("the moves are exported whole")
-                    .advise("leave out --modulus and --value"));
-            }
-            let game = self.source.game_alone()?;
-            write(
-                &Export::of_moves(&game, from.unwrap_or(0), to, terms, self.format)?,
-                &destination,
-                common,
-            )?;
-        } else {
-            let request = self.request()?;
-            let sequence = request.sequence();
-            let play = sequence.play_given(self.play.given())?;
-            let solver = self.source.solver(common, sequence.game.as_ref())?.play(play);
-            let solution = request.results(&solver, &common.control())?;
-            let solution = self.source.noting_store(solution);
-            write(&request.select(&solution)?, &destination, common)?;
+            return write(
+                Export::of_entry(entry.number, name, values, entry.offset, self.format),
+                None,
+            );
         }
-        Ok(exit::DONE)
+
+        let Extent { from, to, terms, .. } = self.extent;
+        let from = from.unwrap_or(0);
+        let played =
+            || Ok::<_, Error>(self.source.solver(common, None)?.play(self.play.or_normal()));
+        match (self.sequence.to_lowercase().as_str(), &self.condition) {
+            ("where", _) | (_, Some(_)) => {
+                let (condition, solver) = (self.condition()?, played()?);
+                let track = condition.reach().track();
+                let export = self.meeting(condition, &solver, &destination, common)?;
+                let is_stored = solver.kept(track).is_some_and(|solution| solution.is_on_disk());
+                write(export, Some((solver.game(), is_stored.then_some(track))))
+            }
+            ("moves", None) => {
+                self.require_no_filter("the moves")?;
+                let game = self.source.game_alone()?;
+                write(Export::of_moves(&game, from, to, terms, self.format)?, Some((&game, None)))
+            }
+            (name @ ("record-gaps" | "record-gap-ends"), None) => {
+                self.require_no_filter("the record gaps")?;
+                to.map(|to| self.extent.heaps(to)).transpose()?;
+                let lists_ends = name == "record-gap-ends";
+                let request = RecordGapExport {
+                    lists_ends,
+                    format: self.format,
+                    from,
+                    bound: to,
+                    entries: terms,
+                };
+                let (export, store) = request.select(&played()?, &common.control())?;
+                self.source.note_default_store(&store);
+                write(export, Some((store.game(), store.folder().map(|_| Track::Cold))))
+            }
+            (_, None) => {
+                let request = self.request()?;
+                let sequence = request.sequence();
+                let play = sequence.play_given(self.play.given())?;
+                let solver = self.source.solver(common, sequence.game.as_ref())?.play(play);
+                let solution = request.results(&solver, &common.control())?;
+                let solution = self.source.noting_store(solution);
+                let stored = solution.is_on_disk().then(|| sequence.track());
+                write(request.select(&solution)?, Some((solution.game(), stored)))
+            }
+        }
     }
 
-    fn meeting_condition(
+    /// The commands with which someone else gets the same b-file, with none of this user's paths.
+    fn program(
         &self,
-        destination: &Destination,
-        common: &Common,
-    ) -> Result<Export<'static>> {
+        solved: Option<(&Game, Option<Track>)>,
+        searched: Option<u64>,
+    ) -> Vec<String> {
+        let option = |flag: &str, value: Option<String>| {
+            value.map_or(String::new(), |value| format!(" --{flag} {}", shell_word(&value)))
+        };
+        let number = |flag, value: Option<u64>| option(flag, value.map(typed));
+        let game = option("game", solved.map(|(game, _)| RecipeGame::of(game).typed().into()));
+        let Extent { from, to, terms, .. } = self.extent;
+        let words = joined(
+            [&self.sequence].into_iter().chain(&self.condition).map(|word| shell_word(word)),
+            " ",
+        );
+        let export = [
+            format!("coldheap export {words}{game}"),
+            option("play", self.play.given().map(ToString::to_string)),
+            number("value", self.value.map(u64::from)),
+            number("modulus", self.modulus),
+            number("residue", self.residue),
+            number("from", from),
+            number("to", to.or(searched).filter(|_| terms.is_none())),
+            number("terms", terms),
+        ];
+        // Results that were worth a store may not fit in memory.
+        let run = solved.and_then(|(_, stored)| stored).map(|track| {
+            let nim = if track == Track::Nim { " --nim" } else { "" };
+            format!("coldheap run{game}{nim}{}", number("to", searched))
+        });
+        run.into_iter().chain([export.concat()]).collect()
+    }
+
+    fn require_no_filter(&self, listed: &str) -> Result<()> {
+        if self.modulus.is_some() || self.value.is_some() {
+            return Err(Error::invalid(format!("{listed} are exported whole"))
+                .advise("leave out --modulus and --value"));
+        }
+        Ok(())
+    }
+
+    fn condition(&self) -> Result<Condition> {
         let is_where = self.sequence.eq_ignore_ascii_case("where")
             && self.modulus.is_none()
             && self.value.is_none();
-        let condition: Condition = self
-            .condition
+        self.condition
             .as_deref()
             .filter(|_| is_where)
             .ok_or_else(|| {
                 Error::invalid("a condition goes with `where`, and with no --modulus or --value")
                     .advise("write it as in `coldheap export where 'cold(h) and h mod 3 = 1'`")
             })?
-            .parse()?;
-        let (solver, reach) = (
-            self.source.solver(common, None)?.play(self.play.or_normal()),
-            condition.reach().clone(),
-        );
+            .parse()
+    }
+
+    fn meeting(
+        &self,
+        condition: Condition,
+        solver: &Solver,
+        destination: &Destination,
+        common: &Common,
+    ) -> Result<Export<'static>> {
+        let reach = condition.reach().clone();
         let heaps = match self.extent {
             Extent { terms: Some(_), to, .. } => self.extent.heaps(to.unwrap_or(u64::MAX))?,
-            _ => self.extent.to_try(&solver, &reach, common)?,
+            _ => self.extent.to_try(solver, &reach, common)?,
         };
         let export =
             ConditionExport { condition, format: self.format, heaps, entries: self.extent.terms };
@@ -150,8 +230,8 @@ impl Arguments {
         let writing =
             if destination.file().is_some() { common.control() } else { common.resources() };
         export
-            .select(&solver, &common.control(), writing)
-            .inspect(|_| self.source.note_store_of(&solver, &reach))
+            .select(solver, &common.control(), writing)
+            .inspect(|_| self.source.note_store_of(solver, &reach))
     }
 
     fn request(&self) -> Result<ExportRequest> {

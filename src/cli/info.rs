@@ -1,7 +1,7 @@
 //! `coldheap info`, and the overview with which `run` and `repair` end.
 
-use super::output::{answer, fields};
-use super::source::{Extent, Source, unlisted};
+use super::output::{answer, fields, print, warn_of};
+use super::source::{Extent, Source};
 use super::{Common, exit};
 use crate::base::error::{Remedy, Setting};
 use crate::{Error, Overview, Result, present};
@@ -12,10 +12,12 @@ use crate::{Error, Overview, Result, present};
 /// same digest, on any machine.
 #[derive(clap::Args)]
 #[command(
-    mut_arg("from", unlisted),
-    after_help = "Examples:\n  coldheap info\n  coldheap info --to 1e9 --json"
+    after_help = "Examples:\n  coldheap info\n  coldheap info --to 1e9 --json\n  coldheap info --table > digests.csv"
 )]
 pub struct Arguments {
+    /// Print the counts and digests at round bounds as CSV, to publish for `coldheap check digests`
+    #[arg(long, conflicts_with = "json")]
+    table: bool,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -32,7 +34,15 @@ impl Arguments {
         let (store, heaps) = self.source.range(common, &self.extent)?;
         let is_whole = self.extent.to.is_none() && self.extent.terms.is_none();
         let bound = if is_whole { store.bound() } else { heaps.end - 1 };
-        print_overview(&Overview { running: store.running(), ..store.overview(bound)? }, common)?;
+        if self.table {
+            warn_of(&store.game().warnings(bound));
+            print(present::store::digest_table(&store, bound)?)?;
+        } else {
+            print_overview(
+                &Overview { running: store.running(), ..store.overview(bound)? },
+                common,
+            )?;
+        }
         Ok(exit::DONE)
     }
 }

@@ -12,6 +12,7 @@ mod destination;
 mod export;
 mod games;
 mod grid;
+mod help;
 mod info;
 mod merge;
 mod moves;
@@ -36,7 +37,7 @@ mod verify;
 use crate::input::number;
 use crate::sieve::Engine;
 use crate::{Control, Game, Result, Run};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use progress::Meter;
 pub(crate) use report::CommandLine;
 use std::process::ExitCode;
@@ -160,8 +161,12 @@ pub fn main() -> ExitCode {
 
 /// Runs the command in `words`, of which the first is the program's name, and gives its exit code.
 pub fn execute(words: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
-    let Cli { command, common } =
-        Cli::try_parse_from(words).unwrap_or_else(|error| explaining_play(error).exit());
+    let words = Vec::from_iter(words);
+    let Cli { command, common } = Cli::try_parse_from(&words).unwrap_or_else(|error| {
+        // Trimming every command's help takes a moment, so it is done only for a message.
+        let retried = help::trimmed(Cli::command()).try_get_matches_from(&words);
+        explaining_play(retried.err().unwrap_or(error)).exit()
+    });
     // With a handler, passing the file-size limit is an error to report instead of a death.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
@@ -217,7 +222,7 @@ mod tests {
 
     #[test]
     fn each_help_has_an_example_and_each_example_parses() {
-        let mut commands = vec![<Cli as clap::CommandFactory>::command()];
+        let mut commands = vec![Cli::command()];
         while let Some(command) = commands.pop() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<&str> =

@@ -1,14 +1,14 @@
 //! `coldheap periods`.
 
 use super::output::{note, print_object, stream};
-use super::source::PlayOption;
+use super::source::{PlayOption, ShardOption};
 use super::{Common, exit};
+use crate::Result;
 use crate::answer::periods::{DEFAULT_LIMIT, PeriodScan, PeriodSearch, ScanRows, ScanTask};
 use crate::base::wording::{grouped, typed};
 use crate::base::work::ShardFiles;
 use crate::input::number;
 use crate::present::periods::{write_csv, write_json};
-use crate::{Result, Shard};
 use std::path::PathBuf;
 
 /// Prove the least preperiod and period of each of many finite sets of moves, as CSV
@@ -52,9 +52,8 @@ pub struct Arguments {
     /// Mark a set as unresolved if its period is not proved within N heaps [default: 1e9]
     #[arg(long, value_name = "N", value_parser = number::integer, allow_hyphen_values = true)]
     limit: Option<u64>,
-    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    shard: ShardOption,
     #[command(flatten)]
     play: PlayOption,
 }
@@ -66,7 +65,7 @@ impl Arguments {
         if let Some(top) = self.top {
             scan = scan.top(top);
         }
-        if let Some(shard) = self.shard {
+        if let Some(shard) = self.shard.shard {
             let (task, part) = ScanTask::run(scan.shard(shard), &common.control())?;
             print_object(&shard.seal(&task, &part)?)?;
         } else {

@@ -1,7 +1,6 @@
 //! `coldheap positions`.
 
 use super::board::{BoardOptions, RowNames, without_npy};
-use super::source::unlisted;
 use super::{Common, exit};
 use crate::boards::written::Rule;
 use crate::present::export::rows::Field;
@@ -14,7 +13,6 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(
     mut_arg("format", without_npy),
-    mut_arg("check", unlisted),
     after_help = "\
 Examples:
   coldheap positions '(t,0)|(0,t)|(t,t)' --to 100

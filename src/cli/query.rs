@@ -4,6 +4,7 @@ use super::output::{print, print_object, warn_of};
 use super::source::{PlayOption, Source};
 use super::{Common, exit};
 use crate::Error;
+use crate::answer::MoveToValue;
 use crate::boards::two_heap::{LIST_COLD_POSITIONS, TwoHeapGame};
 use crate::input::number;
 use crate::{Result, Track, Warning};
@@ -55,8 +56,16 @@ enum Question {
         second: Option<u64>,
     },
     /// The nim-value (Grundy value) of heap N
-    #[command(after_help = "Example:\n  coldheap query value 144")]
-    Value(Number),
+    #[command(
+        after_help = "Examples:\n  coldheap query value 144\n  coldheap query value 144 --explain"
+    )]
+    Value {
+        #[command(flatten)]
+        heap: Number,
+        /// For each lower value, also give a move that leads to it
+        #[arg(long)]
+        explain: bool,
+    },
     /// A winning move in a sum of heaps, or in a game of two heaps
     #[command(after_help = "Example:\n  coldheap query move 100 200 300")]
     Move {
@@ -69,6 +78,8 @@ enum Question {
 #[derive(Serialize)]
 struct Reply {
     answer: QueryAnswer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witnesses: Option<Vec<MoveToValue>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<Warning>,
 }
@@ -98,11 +109,15 @@ enum QueryAnswer {
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
         let reply = match self.source.two_heap_game()? {
-            Some(game) => Reply { answer: self.of_two_heaps(&game, common)?, warnings: Vec::new() },
+            Some(game) => Reply {
+                answer: self.of_two_heaps(&game, common)?,
+                witnesses: None,
+                warnings: Vec::new(),
+            },
             None => self.reply(common)?,
         };
         warn_of(&reply.warnings);
-        if common.json { print_object(&reply) } else { print(&reply.answer) }?;
+        if common.json { print_object(&reply) } else { print(&reply) }?;
         Ok(exit::DONE)
     }
 
@@ -146,6 +161,7 @@ impl Arguments {
         // `last_heap` is the highest heap on which the answer rests.
         let reply = |answer, solution: &Solution, last_heap| Reply {
             answer,
+            witnesses: None,
             warnings: solution.game().warnings(last_heap),
         };
         Ok(match self.question {
@@ -169,9 +185,13 @@ impl Arguments {
                     if solution.is_cold(n)? { QueryAnswer::Cold } else { QueryAnswer::Hot };
                 reply(outcome, &solution, n)
             }
-            Question::Value(Number { n }) => {
+            Question::Value { heap: Number { n }, explain } => {
                 let solution = to_heap(Track::Nim, n)?;
-                reply(QueryAnswer::Number(solution.nim_value(n)?), &solution, n)
+                let witnesses = explain.then(|| solution.witnesses(n)).transpose()?;
+                Reply {
+                    witnesses,
+                    ..reply(QueryAnswer::Number(solution.nim_value(n)?), &solution, n)
+                }
             }
             Question::Move { ref heaps } => {
                 let largest = heaps.iter().copied().max().unwrap_or(0);
@@ -184,6 +204,15 @@ impl Arguments {
                 };
                 reply(answer, &solution, largest)
             }
+        })
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.answer)?;
+        self.witnesses.iter().flatten().try_for_each(|MoveToValue { value, amount, leaves }| {
+            write!(f, "\nnot {value}: taking {amount} leaves {leaves}, which has nim-value {value}")
         })
     }
 }

@@ -10,8 +10,8 @@ use crate::base::error::Remedy;
 use crate::base::wording::{self, joined, typed};
 use crate::base::work::{Merge, ShardFiles};
 use crate::present::report::{
-    DataFile, FrontEnd, Recipe, RecipeGame, Report, ReportCheck, ReportPart, ReportRows,
-    ReportStep, ReportSummary, ReportTask,
+    DataFile, FrontEnd, Recipe, Report, ReportCheck, ReportPart, ReportRows, ReportStep,
+    ReportSummary, ReportTask,
 };
 use crate::{Error, Result, Shard, Store};
 use std::path::{Path, PathBuf};
@@ -163,10 +163,8 @@ impl FrontEnd for CommandLine {
     fn command(&self, step: ReportStep, recipe: &Recipe) -> String {
         use ReportCheck::*;
         let request = &recipe.request;
-        let (RecipeGame::Typed(typed_game) | RecipeGame::InFile { typed: typed_game, .. }) =
-            &recipe.game;
         let label = recipe.label.iter().map(|label| format!(" --name={}", shell_word(label)));
-        let game: String = [shell_word(typed_game)].into_iter().chain(label).collect();
+        let game: String = [shell_word(recipe.game.typed())].into_iter().chain(label).collect();
         let of_game = |command: &str| format!("coldheap {command} --game {game}");
         let to_bound =
             |command: &str| format!("{} --to {}", of_game(command), typed(request.bound()));

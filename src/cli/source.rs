@@ -204,7 +204,7 @@ impl Source {
         solution
     }
 
-    fn note_default_store(&self, store: &Store) {
+    pub fn note_default_store(&self, store: &Store) {
         if let Some(folder) = store.folder().filter(|_| !self.names_a_store()) {
             warn_if_fell_back(store);
             note(format!("using the store {folder}"));
@@ -253,12 +253,6 @@ impl Source {
         };
         Ok((store, extent.heaps(last)?))
     }
-}
-
-/// Keeps an option of [`Extent`] out of the help of a command that has no use for it. The command
-/// still parses it, so as to say what to do instead.
-pub fn unlisted(option: clap::Arg) -> clap::Arg {
-    option.hide(true)
 }
 
 impl Extent {

@@ -2,7 +2,7 @@
 
 use super::advice::path_word;
 use super::output::{answer, fields, print_object};
-use super::source::Source;
+use super::source::{ShardOption, Source};
 use super::{Common, exit};
 use crate::base::work::{Merge, Shard, ShardFiles, ShardTask};
 use crate::input::number;
@@ -12,17 +12,24 @@ use serde::{Deserialize, Serialize};
 
 /// Prove a store right: check every heap against the game's rules, and every checksum
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  coldheap verify\n  coldheap verify --sample 0.01")]
+#[command(
+    after_help = "Examples:\n  coldheap verify\n  coldheap verify --from 1e9 --to 2e9\n  coldheap verify --sample 0.01"
+)]
 pub struct Arguments {
+    /// The first heap to check; those under it are taken on trust
+    #[arg(long, value_name = "X", value_parser = number::integer, allow_hyphen_values = true)]
+    from: Option<u64>,
+    /// The last heap to check [default: the store's last]
+    #[arg(long, value_name = "Y", value_parser = number::integer, allow_hyphen_values = true)]
+    to: Option<u64>,
     /// Check only this share of the heaps, such as 0.01; that proves nothing about the rest
     #[arg(long, value_name = "FRACTION", value_parser = number::share)]
     sample: Option<f64>,
     /// The seed that picks the sample
     #[arg(long, value_name = "N", default_value = "0", value_parser = number::integer, requires = "sample")]
     seed: u64,
-    /// To spread the work over N machines: do only part I, counting from 0, and print it for `coldheap merge`
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse, allow_hyphen_values = true)]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    shard: ShardOption,
     #[command(flatten)]
     source: Source,
 }
@@ -50,18 +57,19 @@ impl ShardTask for VerifyTask {
 
 impl Arguments {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let mut scope = Scope::whole();
+        let mut scope = self.from.into_iter().fold(Scope::whole(), Scope::starting_at);
+        scope = self.to.into_iter().fold(scope, Scope::up_to);
         if let Some(share) = self.sample {
             scope = scope.sample(share, self.seed);
         }
-        if let Some(shard) = self.shard {
+        if let Some(shard) = self.shard.shard {
             scope = scope.shard(shard);
         }
         let game = self.source.named_game()?;
         let result = verify_opened(self.source.open(game.as_ref()), scope, &common.control())?;
         let store = path_word(&self.source.folder(game.as_ref())?.to_string_lossy());
         let code = exit_code(&result);
-        match self.shard {
+        match self.shard.shard {
             Some(shard) => print_shard(shard, result)?,
             None => print_verification(&result, &store, common)?,
         }

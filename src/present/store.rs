@@ -1,9 +1,11 @@
 //! A store's overview and its verification, as labelled lines for people.
 
-use crate::Warning;
+use crate::analysis::claims::digests as claimed;
 use crate::base::wording::{self, grouped, percent};
+use crate::input::files::digests;
 use crate::store::Overview;
-use crate::verify::Verification;
+use crate::verify::{Subject, Verification};
+use crate::{Result, Store, Warning};
 
 /// Each line's label and value.
 type Lines = Vec<(&'static str, String)>;
@@ -49,6 +51,19 @@ pub fn overview(overview: &Overview) -> Lines {
     lines
 }
 
+/// The counts and digests of `store` as CSV, with a row for each of the bounds 1, 2, 5, 10, 20, 50, …
+/// under `last`, and for `last`. A [`DigestClaim`](crate::claims::DigestClaim) reads such a table.
+pub fn digest_table(store: &Store, last: u64) -> Result<String> {
+    let round =
+        (0..=last.max(1).ilog10()).flat_map(|power| [1, 2, 5].map(|n| n * 10u64.pow(power)));
+    let mut lines = vec![digests::COLUMNS.join(",")];
+    for bound in round.filter(|&bound| bound < last).chain([last]) {
+        let figures = claimed::figures(store, bound)?.map(Option::unwrap_or_default);
+        lines.push(figures.join(","));
+    }
+    Ok(lines.join("\n"))
+}
+
 /// `repair_advice` follows the verdict if the store failed.
 pub fn verification(result: &Verification, repair_advice: &str) -> Lines {
     let subject = &result.subject;
@@ -60,8 +75,9 @@ pub fn verification(result: &Verification, repair_advice: &str) -> Lines {
     lines.extend(subject.game.iter().flat_map(|game| game_lines(game, &subject.name)));
 
     let out_of = |checked, bound: u64| format!("{} of {}", grouped(checked), grouped(bound + 1));
-    // The digest of a store that failed is not to be quoted.
-    let if_ok = |digest: &Option<String>| digest.clone().filter(|_| result.ok);
+    // The digest is of the whole store. It is not to be quoted after a failure, or the check of a range.
+    let vouches = result.ok && part_of_store(result).is_none();
+    let if_ok = |digest: &Option<String>| digest.clone().filter(|_| vouches);
     lines.extend(subject.bound.map(|bound| ("heaps checked", out_of(result.heaps_checked, bound))));
     lines.extend(if_ok(&subject.digest).map(|digest| ("digest", digest)));
     if let Some(bound) = subject.nim_bound {
@@ -81,8 +97,23 @@ fn verdict(result: &Verification, repair_advice: &str) -> String {
     } else if result.complete {
         "ok: every checksum and count agrees, and every heap obeys the rule".into()
     } else {
-        "ok, for a part of the store only".into()
+        match part_of_store(result) {
+            Some([0, last]) => format!("ok: every heap up to {} obeys the rule", grouped(last)),
+            Some([first, last]) => format!(
+                "ok: heaps {} to {} obey the rule, so they are right if the stored heaps under them are",
+                grouped(first),
+                grouped(last)
+            ),
+            None => "ok, for a part of the store only".into(),
+        }
     }
+}
+
+/// The first and the last heap that were asked about, unless they are those of the store.
+fn part_of_store(result: &Verification) -> Option<[u64; 2]> {
+    let Subject { from, to, bound, .. } = result.subject;
+    Some([from.unwrap_or(0), to.or(bound)?])
+        .filter(|&[first, last]| first > 0 || Some(last) < bound)
 }
 
 fn warnings(warnings: &[Warning]) -> impl Iterator<Item = (&'static str, String)> {

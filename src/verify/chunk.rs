@@ -15,8 +15,8 @@ use crate::{Result, Track};
 pub fn check_stratum(rule: &Rule, stratum: &Stratum) -> Result<Audit> {
     let chunks = rule.store.chunks(rule.track);
     let numbers = &stratum.chunks;
-    let end = chunks.entry(numbers.end - 1)?.end;
-    let heap_count = end.saturating_sub(chunks.entry(numbers.start)?.start);
+    let heaps = rule.among(chunks.entry(numbers.start)?.start..chunks.entry(numbers.end - 1)?.end);
+    let heap_count = heaps.end.saturating_sub(heaps.start);
     let drawn = numbers.start + stratum.chunk_draw % (numbers.end - numbers.start);
 
     let mut heaps_wanted = stratum.share * heap_count as f64;
@@ -32,7 +32,7 @@ pub fn check_stratum(rule: &Rule, stratum: &Stratum) -> Result<Audit> {
 }
 
 /// Checks all of chunk `number` against its checksums and the index, and up to `heaps_wanted` of
-/// its heaps against the rule. Takes the chunk's length off `heaps_wanted`.
+/// its heaps against the rule. Takes the number of the rule's heaps in it off `heaps_wanted`.
 fn check_chunk(rule: &Rule, number: u64, heaps_wanted: &mut f64, draw: u64) -> Result<Audit> {
     let Rule { store, track, .. } = *rule;
     let chunks = store.chunks(track);
@@ -49,7 +49,8 @@ fn check_chunk(rule: &Rule, number: u64, heaps_wanted: &mut f64, draw: u64) -> R
         Track::Cold => class == 0,
         Track::Nim => class >= store.game().shifted_classes().first_stored(),
     };
-    if before.end != entry.start || !classes.iter().all(belongs_on_track) {
+    let asked = rule.among(entry.heaps());
+    if before.end != entry.start || asked.is_empty() || !classes.iter().all(belongs_on_track) {
         return Err(disagreement());
     }
 
@@ -63,12 +64,11 @@ fn check_chunk(rule: &Rule, number: u64, heaps_wanted: &mut f64, draw: u64) -> R
     }
     let mut audit = Audit::of_check((tally == entry.tally).then_some(()).ok_or_else(disagreement))?;
 
-    let length = (entry.end - entry.start) as f64;
-    let heaps = run_of_stripes(entry.heaps(), *heaps_wanted / length, draw);
+    let length = (asked.end - asked.start) as f64;
+    let heaps = run_of_stripes(asked, *heaps_wanted / length, draw);
     *heaps_wanted -= length;
-    // The heaps between the bound and the end of its tile are checked too, since an extension of
-    // the store builds on them. They are not counted.
     audit.first_wrong = rule.first_wrong(&stored, &heaps, rule.value_count(&classes), |_| true)?;
+    // The heaps between the bound and the end of its tile are not counted.
     audit.checked[track as usize] =
         heaps.end.min(store.heap_count(track)).saturating_sub(heaps.start);
     Ok(audit)

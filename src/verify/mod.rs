@@ -25,7 +25,7 @@
 //!
 //! | file | its job |
 //! |---|---|
-//! | `scope.rs` | picks the heaps of a sample or a shard |
+//! | `scope.rs` | picks the heaps of a range, a sample or a shard |
 //! | `chunk.rs` | step 2 |
 //! | `rule.rs` | step 3, with the planes of `classes.rs` and the moves of `moves.rs` |
 //! | `reach.rs`, `pairs.rs` | the inner loops of step 3 |
@@ -49,7 +49,6 @@ pub(crate) use spot::spot_check;
 pub(crate) use verification::Audit;
 pub use verification::{Damage, Subject, Verification, WrongHeap};
 
-use crate::base::bits::tile_end;
 use crate::base::work::{Activity, Control, Merge};
 use crate::store::{Cache, READER_BYTES, Store};
 use crate::{Game, Result, Track};
@@ -75,6 +74,7 @@ const TRANSFORM_MOVES: usize = 1 << 13;
 /// Damage and wrong heaps are part of the result. An error means that the check could not be made.
 pub fn verify(store: &Store, scope: Scope, control: &Control) -> Result<Verification> {
     scope.validate()?;
+    scope.require_within(store)?;
     store.game().require_no_late_move(store.bound() + 1)?;
     let thread_bytes = thread_bytes(store.game());
 
@@ -84,7 +84,7 @@ pub fn verify(store: &Store, scope: Scope, control: &Control) -> Result<Verifica
         let control = &with_served_threads(store, track, control, thread_bytes);
         let cache_bytes = control.memory_left_by_threads(thread_bytes);
         let pool = control.pool(thread_bytes)?;
-        let rule = Rule::new(store, track, 0..tile_end(bound), cache_bytes, control);
+        let rule = Rule::new(store, track, scope.heaps(bound), cache_bytes, control);
         audit.merge(pool.install(|| audit_track(&rule, scope, control))?);
         // The digest is part of the result, so its chunk is read even if the scope leaves it out.
         audit.merge(Audit::of_check(store.tally(track, bound).map(drop))?);
@@ -145,11 +145,23 @@ fn thread_bytes(game: &Game) -> u64 {
 
 /// Checks the scope's part of the rule's track, on the threads of the current pool.
 fn audit_track(rule: &Rule, scope: Scope, control: &Control) -> Result<Audit> {
-    let strata = Strata::new(rule.store.chunks(rule.track).count, scope);
+    let chunks = rule.store.chunks(rule.track);
+    // A whole track needs no search of its index, so damage there hides no other chunk.
+    let covering = match scope.from.or(scope.to) {
+        None => 0..chunks.count,
+        Some(_) => match chunks.covering(&rule.heaps) {
+            Ok(numbers) => numbers,
+            Err(error) => return Audit::of_error(error),
+        },
+    };
+    let strata = Strata::new(covering, scope);
     let numbers = strata.numbers();
 
     // Progress counts the heaps of the cold track and then those of the nim track.
-    let [cold_heaps, nim_heaps] = Track::BOTH.map(|track| rule.store.heap_count(track));
+    let [cold_heaps, nim_heaps] = Track::BOTH.map(|track| {
+        let end = rule.store.heap_count(track).min(scope.to.map_or(u64::MAX, |to| to + 1));
+        end.saturating_sub(scope.from.unwrap_or(0))
+    });
     let (heaps_before, heaps) = match rule.track {
         Track::Cold => (0, cold_heaps),
         Track::Nim => (cold_heaps, nim_heaps),

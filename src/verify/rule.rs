@@ -25,7 +25,7 @@ use super::classes::{Classes, PlacedPlane};
 use super::moves::MovesOfParity;
 use super::reach::{ReachedHeaps, STRIPE_HEAPS};
 use crate::base::bits::simd::vectorized;
-use crate::base::bits::{Body, fill, heaps_of};
+use crate::base::bits::{Body, fill, heaps_of, mask_of};
 use crate::base::work::Control;
 use crate::game::{WHEEL_MOVES, Wheel};
 use crate::store::{Cache, Reader, Store};
@@ -43,6 +43,8 @@ const PAGE_DIVISOR: u64 = 4;
 pub struct Rule<'a> {
     pub store: &'a Store,
     pub track: Track,
+    /// The heaps that it is for.
+    pub heaps: Range<u64>,
     cache: Arc<Cache>,
     /// The even moves and the odd.
     moves: [MovesOfParity<'a>; 2],
@@ -64,8 +66,13 @@ impl<'a> Rule<'a> {
         let plane_bytes = bytes.saturating_sub(moves.iter().map(MovesOfParity::bytes).sum());
         // A move leads from the threads' chunks into one more than their number.
         let heaps_at_once = (control.threads as u64 + 1) * store.mean_chunk_heaps(track);
-        let cache = Cache::for_moves(store, track, heaps, heaps_at_once, plane_bytes);
-        Self { store, track, cache, moves, wheel: store.game().wheel(), control }
+        let cache = Cache::for_moves(store, track, heaps.clone(), heaps_at_once, plane_bytes);
+        Self { store, track, heaps, cache, moves, wheel: store.game().wheel(), control }
+    }
+
+    /// Those of `heaps` that it is for.
+    pub fn among(&self, heaps: Range<u64>) -> Range<u64> {
+        heaps.start.max(self.heaps.start)..heaps.end.min(self.heaps.end)
     }
 
     /// The stored classes, for one thread to check one chunk with.
@@ -84,26 +91,35 @@ impl<'a> Rule<'a> {
         }
     }
 
-    /// The lowest of `heaps` that breaks the rule. They must be whole stripes. Moves are followed
-    /// only for the values that are `chosen`.
+    /// The lowest of the heaps `asked` that breaks the rule. Moves are followed only for the values
+    /// that are `chosen`.
     pub fn first_wrong(
         &self,
         classes: &Classes,
-        heaps: &Range<u64>,
+        asked: &Range<u64>,
         value_count: u32,
         chosen: impl Fn(u32) -> bool,
     ) -> Result<Option<WrongHeap>> {
-        debug_assert!((heaps.start | heaps.end).is_multiple_of(STRIPE_HEAPS));
+        let heaps = &whole_stripes(asked);
         let mut lowest = LowestBreach(None);
         let words = ((heaps.end - heaps.start) / WORD_HEAPS) as usize;
-        let mut higher_by_parity = [vec![!0; words], vec![!0; words]];
+        // The bitmaps span whole stripes, but have no bit set for a heap that is not asked about.
+        let only_asked = |mut bitmap: Vec<u64>, first: u64| {
+            if asked != heaps {
+                let slots = slots_of(asked, first);
+                (0..).zip(&mut bitmap).for_each(|(at, word)| *word &= mask_of(&slots, at));
+            }
+            bitmap
+        };
+        let mut higher_by_parity =
+            [0, 1].map(|parity| only_asked(vec![!0; words], heaps.start + parity));
         let shifted = self.store.game().shifted_classes();
         let skips_shifts = self.track == Track::Nim && shifted.count() > MOST_CHECKED_SHIFTS;
         let second_value = if skips_shifts { shifted.first_stored() } else { 1 };
         for value in [0].into_iter().chain(second_value..value_count) {
             for (parity, higher) in higher_by_parity.iter_mut().enumerate() {
                 let first = heaps.start + parity as u64;
-                let members = classes.members(value, parity, heaps)?;
+                let members = only_asked(classes.members(value, parity, heaps)?, first);
                 lowest.note(Breach::TwoValues, first, without(&members, higher));
                 vectorized!(for (higher, member) in higher.iter_mut().zip(&members) {
                     *higher &= !member;
@@ -143,10 +159,9 @@ impl<'a> Rule<'a> {
             cold.extend(heaps_of(classes.members(0, parity, &sources)?.into_iter(), first));
         }
         for (first, plane) in (heaps.start..).zip(planes) {
-            let bits_under = |heap: u64| heap.saturating_sub(first).div_ceil(2) as usize;
             let mut taken = vec![0; plane.len()];
             for after in cold.iter().map(|&cold| shifted.heaps_after(cold)) {
-                fill(&mut taken, bits_under(after.start)..bits_under(after.end));
+                fill(&mut taken, slots_of(&after, first));
             }
             plane.iter_mut().zip(taken).for_each(|(word, taken)| *word &= !taken);
         }
@@ -221,6 +236,17 @@ impl<'a> Rule<'a> {
             vectorized!(reach.add(placed, &moves));
         }
     }
+}
+
+/// The least run of whole stripes that holds `heaps`.
+pub fn whole_stripes(heaps: &Range<u64>) -> Range<u64> {
+    heaps.start / STRIPE_HEAPS * STRIPE_HEAPS..heaps.end.next_multiple_of(STRIPE_HEAPS)
+}
+
+/// The bits that stand for `heaps`, in a bitmap of the heaps `first`, `first + 2`, ….
+fn slots_of(heaps: &Range<u64>, first: u64) -> Range<usize> {
+    let slots_under = |heap: u64| heap.saturating_sub(first).div_ceil(2) as usize;
+    slots_under(heaps.start)..slots_under(heaps.end)
 }
 
 /// The heaps under `end` to which the shortest move that lands there leads from the heaps of `reach`. No

@@ -1,6 +1,6 @@
 //! Which heaps a verification covers.
 //!
-//! A track's chunks are cut into *strata*: runs of neighbouring chunks, as equal in number as they
+//! The chunks that hold the scope's heaps are cut into *strata*: runs of neighbouring chunks, as equal in number as they
 //! can be. A sample checks its share of the heaps in each stratum, so that it is spread evenly over
 //! the store. A sample of 1% of 1000 chunks has 10 strata of 100 chunks, and checks about one chunk
 //! in each. Without a sample each chunk is a stratum. A shard takes a run of strata.
@@ -8,18 +8,26 @@
 //! The choice depends on the scope and the store alone, so the shards of a sample add up to it.
 
 use super::reach::STRIPE_HEAPS;
-use crate::{Error, Result, Shard};
+use super::rule::whole_stripes;
+use crate::base::bits::tile_end;
+use crate::base::error::{Remedy, Setting};
+use crate::{Error, Result, Shard, Store, Track};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// How much of a store to verify.
 ///
 /// ```
-/// let one_in_a_hundred = coldheap::verify::Scope::whole().sample(0.01, 7);
+/// use coldheap::verify::Scope;
+///
+/// let one_in_a_hundred = Scope::whole().sample(0.01, 7);
+/// let the_second_million = Scope::whole().starting_at(1_000_001).up_to(2_000_000);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Scope {
+    pub(super) from: Option<u64>,
+    pub(super) to: Option<u64>,
     pub(super) sample: Option<HeapSample>,
     pub(super) shard: Option<Shard>,
 }
@@ -36,6 +44,16 @@ impl Scope {
         Self::default()
     }
 
+    /// Only the heaps from `first` on. That proves them right if those under them are.
+    pub fn starting_at(self, first: u64) -> Self {
+        Self { from: Some(first), ..self }
+    }
+
+    /// Only the heaps up to `last`, which the store must hold.
+    pub fn up_to(self, last: u64) -> Self {
+        Self { to: Some(last), ..self }
+    }
+
     /// Only about this `share` of the heaps, above 0 and at most 1. The `seed` picks them.
     pub fn sample(self, share: f64, seed: u64) -> Self {
         Self { sample: Some(HeapSample { share, seed }), ..self }
@@ -44,6 +62,24 @@ impl Scope {
     /// Only one shard of the work. The store passes if it passes in every shard.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
+    }
+
+    /// Fails unless the scope's heaps are some of those in `store`.
+    pub(super) fn require_within(self, store: &Store) -> Result<()> {
+        let (first, last) = (self.from.unwrap_or(0), self.to.unwrap_or(store.bound()));
+        store.require(Track::Cold, last)?;
+        if first > last {
+            let fault = format!("the first heap, {first}, lies past the last heap, {last}");
+            return Err(Error::invalid(fault).advise(Remedy::Lower(Setting::FIRST_HEAP)));
+        }
+        Ok(())
+    }
+
+    /// The heaps to check on a track that goes to `bound`; empty if the scope starts past that. Those
+    /// from the bound to the end of its tile go with it, since an extension of the store builds on them.
+    pub(super) fn heaps(self, bound: u64) -> Range<u64> {
+        let end = self.to.filter(|&to| to < bound).map_or(tile_end(bound), |to| to + 1);
+        self.from.map_or(0, |from| if from > bound { end } else { from })..end
     }
 
     pub(super) fn validate(self) -> Result<()> {
@@ -59,7 +95,8 @@ impl Scope {
 
 /// The strata of one track.
 pub(super) struct Strata {
-    chunks: u64,
+    /// The numbers of the chunks that hold the scope's heaps.
+    chunks: Range<u64>,
     count: u64,
     sample: HeapSample,
     shard: Option<Shard>,
@@ -78,9 +115,9 @@ pub(super) struct Stratum {
 }
 
 impl Strata {
-    pub fn new(chunks: u64, scope: Scope) -> Self {
+    pub fn new(chunks: Range<u64>, scope: Scope) -> Self {
         let sample = scope.sample.unwrap_or(HeapSample { share: 1.0, seed: 0 });
-        let count = (sample.share * chunks as f64).ceil() as u64;
+        let count = (sample.share * (chunks.end - chunks.start) as f64).ceil() as u64;
         Self { chunks, count, sample, shard: scope.shard }
     }
 
@@ -91,8 +128,9 @@ impl Strata {
 
     pub fn get(&self, number: u64) -> Stratum {
         debug_assert!(number < self.count);
+        let Range { start, end } = self.chunks;
         let first_chunk = |number: u64| {
-            (u128::from(number) * u128::from(self.chunks) / u128::from(self.count)) as u64
+            start + (u128::from(number) * u128::from(end - start) / u128::from(self.count)) as u64
         };
         Stratum {
             chunks: first_chunk(number)..first_chunk(number + 1),
@@ -108,12 +146,12 @@ pub(super) fn random(seed: u64, number: u64) -> u64 {
     xxh3_64_with_seed(&number.to_le_bytes(), seed)
 }
 
-/// A run of whole stripes that is `share` of `heaps`, rounded up to at least one stripe. The random
-/// number `draw` picks where it starts.
+/// About `share` of `heaps`: those in a run of at least one of their stripes. The random number `draw`
+/// picks where it starts.
 pub(super) fn run_of_stripes(heaps: Range<u64>, share: f64, draw: u64) -> Range<u64> {
-    debug_assert!((heaps.end - heaps.start).is_multiple_of(STRIPE_HEAPS));
-    let stripes = (heaps.end - heaps.start) / STRIPE_HEAPS;
+    let all = whole_stripes(&heaps);
+    let stripes = (all.end - all.start) / STRIPE_HEAPS;
     let length = ((share * stripes as f64).ceil() as u64).clamp(1, stripes);
-    let start = heaps.start + draw % (stripes - length + 1) * STRIPE_HEAPS;
-    start..start + length * STRIPE_HEAPS
+    let start = all.start + draw % (stripes - length + 1) * STRIPE_HEAPS;
+    start.max(heaps.start)..heaps.end.min(start + length * STRIPE_HEAPS)
 }

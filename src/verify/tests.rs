@@ -1,5 +1,6 @@
 //! Wrong values that carry valid checksums, and their repair.
 
+use super::reach::STRIPE_HEAPS;
 use super::*;
 use crate::base::bits::{Bitmap, Plane, TILE_HEAPS};
 use crate::reference::nim_values;
@@ -67,6 +68,8 @@ fn right_stores_pass_whole_by_shard_and_by_sample() {
             merged.merge(part.audit());
         }
         assert_eq!(Verification::new(whole.subject.clone(), merged), whole);
+        let range = verified(&volume, Scope::whole().starting_at(40_001).up_to(70_000), 0);
+        assert_eq!(range.audit(), Audit { checked: [30_000; 2], ..Audit::default() }, "{game}");
         let sample = verified(&volume, Scope::whole().sample(0.25, 7), 0);
         assert_eq!(sample.audit().checked, [END / 4; 2]);
     }
@@ -157,6 +160,35 @@ proptest! {
     #![proptest_config(crate::seeded(40))]
 
     #[test]
+    fn a_range_is_held_to_the_rule_exactly(
+        game in prop::sample::select(vec![0, 1, 4, 5]),
+        edge in prop::sample::select(vec![STRIPE_HEAPS, TILE_HEAPS, 2 * TILE_HEAPS]),
+        offsets in prop::array::uniform3(0..260u64),
+        is_long: bool,
+    ) {
+        let [spoiled, first, length] = [edge - 130 + offsets[0], edge - 130 + offsets[1], offsets[2]];
+        let last = first + length + u64::from(is_long) * TILE_HEAPS;
+        let (game, right) = &GAMES[game];
+        // Only the cold heaps are spoiled, and only their faults compared.
+        let mut values = right.clone();
+        values[spoiled as usize] = if values[spoiled as usize] == 0 { 99 } else { 0 };
+        let is_cold = |heap: u64| values[heap as usize] == 0;
+        let moves = game.moves(0..END);
+        let has_move_to_cold = |heap| moves.iter().any(|&amount| amount <= heap && is_cold(heap - amount));
+        let expected = (first..=last).find(|&heap| is_cold(heap) == has_move_to_cold(heap));
+
+        let store = Store::on(forged(game, &values)).unwrap();
+        let (scope, control) = (Scope::whole().starting_at(first).up_to(last), Control::new());
+        let rule = Rule::new(&store, Track::Cold, scope.heaps(END - 1), 0, &control);
+        let audit = audit_track(&rule, scope, &control).unwrap();
+        prop_assert_eq!(audit.first_wrong.map(|wrong| wrong.heap), expected);
+
+        let sound = verified(&forged(game, right), scope, 0);
+        prop_assert!(sound.ok && !sound.complete);
+        prop_assert_eq!(sound.audit().checked, [last + 1 - first; 2]);
+    }
+
+#[test]
     fn a_wrong_value_is_named_and_repaired(game in 0..GAMES.len(), near in 0..END - 40_000, fault in 0..4) {
         let (game, right) = &GAMES[game];
         let (shifts, top) = (*game.shifted_classes().values().end(), *right.iter().max().unwrap());

@@ -38,7 +38,7 @@ pub struct Verification {
     pub warnings: Vec<Warning>,
 }
 
-/// The store and the sample that were verified. Of a store that does not open, nothing is known.
+/// The store, and the part of it, that were verified. Of a store that does not open, nothing is known.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Subject {
@@ -55,6 +55,12 @@ pub struct Subject {
     pub nim_bound: Option<u64>,
     /// The digest of the nim-values up to there, unless damage hides it.
     pub nim_digest: Option<String>,
+    /// The first heap that was asked about, if one was named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<u64>,
+    /// The last, likewise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<u64>,
     /// The share of the heaps, if only a sample was checked.
     pub sample: Option<f64>,
     /// The seed that picked the sample.
@@ -132,6 +138,8 @@ impl Merge for Audit {
 impl Subject {
     pub(super) fn unopened(scope: Scope) -> Self {
         Self {
+            from: scope.from,
+            to: scope.to,
             sample: scope.sample.map(|sample| sample.share),
             seed: scope.sample.map(|sample| sample.seed),
             ..Self::default()

@@ -159,7 +159,7 @@ fn a_draft_for_the_oeis_keeps_to_its_limits() {
     assert!(field("DATA").starts_with("0, 0, 1, 1, 0, 2, ") && field("OFFSET") == "0,6");
     assert!(
         field("NAME").contains("2, 5, 10, 17, 26, 37, ... (n^2+1)")
-            && field("COMMENTS").contains("up to 10000")
+            && field("COMMENTS").contains("up to 10^4")
     );
 
     assert_eq!(desk.text("export moves --game 'n^2+1' --from 6 --terms 2"), "3 10\n4 17\n");

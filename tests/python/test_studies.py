@@ -133,3 +133,14 @@ def test_the_notebook_studies_a_family():
     subprocess.run(jupyter, check=True, env=os.environ | {"FAMILY_BOUND": str(10**5)})
     outputs = Path("run.ipynb").read_text()
     assert "Proved periodic: 1 of 37 games" in outputs and "image/png" in outputs
+
+
+def test_a_table_of_digests_and_a_range(tmp_path):
+    store = coldheap.run("fibonacci", 1000)
+    table = tmp_path / "digests.csv"
+    table.write_text("bound,terms,digest,by\n5,1,02b8382705c7e50757ccdbaa125f2160,me\n")
+    with pytest.warns(UserWarning, match="skipped the column"):
+        assert store.check("digests", table)["verdict"] == "proved"
+    table.write_text("bound,terms,digest\n5,2,02b8382705c7e50757ccdbaa125f2160\n")
+    assert store.check("digests", table)["first_mismatch"]["column"] == "terms"
+    assert store.verify(lo=10, hi=19)["heaps_checked"] == 10

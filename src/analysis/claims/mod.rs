@@ -12,6 +12,7 @@
 //! | [`DensityClaim`] | a(n) ≥ 5n − 1 in the Fibonacci game | [`DensityEvidence`] |
 //! | [`PeriodClaim`] | a finite game has a least preperiod and period | [`PeriodEvidence`] |
 //! | [`BFileClaim`] | a file lists the true values of a sequence | [`BFileEvidence`] |
+//! | [`DigestClaim`] | a table has the true counts and digests | [`DigestEvidence`] |
 //!
 //! ```
 //! use coldheap::claims::{GeneratingFunctionClaim, Verdict, Witness};
@@ -29,6 +30,7 @@ pub(crate) mod agreement;
 pub(crate) mod bfile;
 mod condition;
 mod density;
+pub(crate) mod digests;
 mod equidistribution;
 mod finding;
 mod generating_function;
@@ -46,6 +48,7 @@ pub(crate) use condition::ConditionTask;
 pub use condition::{ConditionClaim, ConditionEvidence, Counterexample};
 pub use density::{DensityClaim, DensityEvidence};
 pub(crate) use density::{ExactDensity, RatioRow, RatioRows, TermUnderBound};
+pub use digests::{DigestClaim, DigestEvidence, WrongFigure};
 pub(crate) use equidistribution::ResidueCounts;
 pub use equidistribution::{
     Deviation, EquidistributionClaim, EquidistributionEvidence, ModulusEvidence, NimValueEvidence,

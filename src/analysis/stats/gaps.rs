@@ -13,10 +13,12 @@
 //! A group of words is counted in the same way, as one long word. This does not tell which term ends
 //! which gap. So a group that may hold a record goes word by word, and such a word term by term.
 
+use super::fold::{Footprint, fold};
 use super::piece::{Piece, WordPair};
 use crate::base::bits::count_ones;
 use crate::base::bits::simd::vectorized;
 use crate::base::work::Merge;
+use crate::{Control, Result, Store};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -45,6 +47,15 @@ pub struct RecordGap {
     pub term: u64,
     /// The index of that term.
     pub index: u64,
+}
+
+/// The record gaps that end at terms up to `bound`.
+pub fn record_gaps(store: &Store, bound: u64, control: &Control) -> Result<Vec<RecordGap>> {
+    let heaps = 0..bound + 1;
+    let footprint = Footprint { result: 1 << 16, scratch: size_of::<[u64; SHORT_GAPS]>() as u64 };
+    let intervals = std::slice::from_ref(&heaps);
+    let mut gaps = fold(store, intervals, &heaps, footprint, control, |piece| Gaps::of(&piece))?;
+    Ok(gaps.remove(0).records)
 }
 
 impl Gaps {

@@ -59,6 +59,7 @@ pub use trends::{Burst, PowerLaw};
 pub(crate) use compare::StoreSummary;
 pub(crate) use digits::{MAX_BASE, validate_bases};
 pub(crate) use frequency::Frequency;
+pub(crate) use gaps::record_gaps;
 pub(crate) use measure::share;
 pub(crate) use measure::{Measurements, measure, measure_with_residues};
 pub(crate) use nim_residues::residues_by_nim_value;

@@ -13,7 +13,7 @@ mod plane;
 pub mod simd;
 
 pub use bitmap::{
-    Bitmap, GUARD_WORDS, count_ones, fill, for_each_one, heaps_of, is_full, ones, shifted,
+    Bitmap, GUARD_WORDS, count_ones, fill, for_each_one, heaps_of, is_full, mask_of, ones, shifted,
 };
 pub use block::Block;
 pub use gather::{SPARE_WORDS, gather, scatter};

@@ -6,7 +6,7 @@ use crate::analysis::conditions::Condition;
 use crate::base::work::{Merge, ShardFiles};
 use crate::cli::conditions::LANGUAGE;
 use crate::cli::output::print_object;
-use crate::cli::source::{Extent, PlayOption, ShardOption, Source, unlisted};
+use crate::cli::source::{Extent, PlayOption, ShardOption, Source};
 use crate::cli::{Common, exit};
 use crate::{ErrorKind, Result};
 
@@ -17,7 +17,7 @@ const TRIED_HEAPS: u64 = 10_000_000;
 ///
 /// Without --to it goes as far as the game's store, or else tries 10^7 heaps.
 #[derive(clap::Args)]
-#[command(mut_arg("nim", unlisted), after_help = format!("{LANGUAGE}
+#[command(after_help = format!("{LANGUAGE}
 
 Example:
   coldheap check claim 'g(h) = 4 => g(h+1) = 5' --to 1e9"))]

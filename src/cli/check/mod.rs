@@ -3,6 +3,7 @@
 mod bfile;
 pub mod claim;
 mod density;
+mod digests;
 pub mod equidistribution;
 mod period;
 mod series;
@@ -39,6 +40,7 @@ enum Check {
     Density(density::Arguments),
     Period(period::Arguments),
     Bfile(bfile::Arguments),
+    Digests(digests::Arguments),
 }
 
 impl Arguments {
@@ -53,6 +55,7 @@ impl Arguments {
             Check::Density(arguments) => report(&arguments.check(common, source)?, common),
             Check::Period(arguments) => report(&arguments.check(common, source)?, common),
             Check::Bfile(arguments) => report(&arguments.check(common, source)?, common),
+            Check::Digests(arguments) => report(&arguments.check(common, source)?, common),
         }
     }
 }

@@ -6,13 +6,13 @@ use crate::analysis::claims::{
 };
 use crate::answer::{Need, Solution};
 use crate::cli::Common;
-use crate::cli::source::{Extent, Source, unlisted};
+use crate::cli::source::{Extent, Source};
 use crate::input::number;
 use crate::{Error, Game, Result, Store, Track};
 
 /// Check Plouffe's generating function of 1992 for the Fibonacci game
 #[derive(clap::Args)]
-#[command(mut_args(from_the_first_term), after_help = "Example:\n  coldheap check plouffe")]
+#[command(after_help = "Example:\n  coldheap check plouffe")]
 pub struct Plouffe {
     #[command(flatten)]
     extent: Extent,
@@ -20,10 +20,7 @@ pub struct Plouffe {
 
 /// Compare a rational generating function with the cold heaps (by default, at least 10,000 of them)
 #[derive(clap::Args)]
-#[command(
-    mut_args(from_the_first_term),
-    after_help = "Example:\n  coldheap check gf '4z/(1-z)^2' --game 1..3"
-)]
+#[command(after_help = "Example:\n  coldheap check gf '4z/(1-z)^2' --game 1..3")]
 pub struct Gf {
     /// A rational function of z or x; a/b(c) means a/(b*c)
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
@@ -34,21 +31,13 @@ pub struct Gf {
 
 /// Find a linear recurrence for the cold heaps, or show that there is none up to some order
 #[derive(clap::Args)]
-#[command(
-    mut_args(from_the_first_term),
-    after_help = "Example:\n  coldheap check recurrence --game 2,5,7"
-)]
+#[command(after_help = "Example:\n  coldheap check recurrence --game 2,5,7")]
 pub struct Recurrence {
     /// The highest order to try, up to 20000 [default: 1000; for a finite set, 20000]
     #[arg(long, value_name = "K", value_parser = number::integer, allow_hyphen_values = true)]
     max_order: Option<u64>,
     #[command(flatten)]
     extent: Extent,
-}
-
-/// These checks read the cold heaps from the first term on, so `--from` and `--nim` do not apply.
-fn from_the_first_term(option: clap::Arg) -> clap::Arg {
-    if ["from", "nim"].contains(&option.get_id().as_str()) { unlisted(option) } else { option }
 }
 
 impl Plouffe {

@@ -9,11 +9,13 @@
 //! 4. [`moves`], [`pairs`], [`sets`] or [`positions`] decides what the rows mean.
 //!
 //! A line may mix brackets, comments and several separators, so no reader of CSV serves for step 3.
+//! Only a table of [`digests`] has a header and fixed columns, and skips steps 2 and 3.
 //!
 //! What could mean two things is an error that names the line. What is left out gets a [`Note`].
 
 mod cell;
 mod decode;
+pub mod digests;
 pub mod games;
 mod moves;
 mod note;

@@ -1,6 +1,6 @@
 //! The heaps that meet a condition, as an export. They are numbered from 1, wherever the range starts.
 
-use super::draft::{OeisDraft, game_in_words};
+use super::draft::{OeisDraft, Sequel, game_in_words};
 use super::{Export, ExportFormat, ExportSummary};
 use crate::analysis::conditions::{Condition, CountRequest};
 use crate::answer::sequences::first_values;
@@ -35,7 +35,8 @@ impl ConditionExport {
                 (solution, self.heaps.clone(), count)
             }
         };
-        let Self { condition, format, .. } = self;
+        let Self { condition, format, entries, .. } = self;
+        let last = heaps.end.saturating_sub(1);
         let mut warnings = solution.game().warnings(condition.reach().last_read(&heaps));
         warnings.extend(condition.reach().warnings(&heaps));
         let name = format!(
@@ -50,9 +51,9 @@ impl ConditionExport {
             format,
             value_bytes: 8,
             draft: OeisDraft {
-                name,
-                searched: Some(heaps.end.saturating_sub(1)),
-                telling_values: u64::MAX,
+                searched: Some(last),
+                sequel: if entries.is_none() { Sequel::Over(last) } else { Sequel::Unknown },
+                ..OeisDraft::named(name)
             },
             heaps,
             values: Box::new(move |heaps| condition.heaps_among(&solution, &heaps, &writing)),

@@ -17,7 +17,7 @@ pub enum ExportFormat {
     Bits,
     /// A portable 64-bit Roaring bitmap
     Roaring,
-    /// A draft of an entry for the OEIS: its name, data and offset
+    /// A draft of an entry for the OEIS: its name, data, offset, comments, program and keywords
     Oeis,
     /// One object, with the values in an array
     #[cfg_attr(feature = "cli", value(skip))]

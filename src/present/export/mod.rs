@@ -9,6 +9,7 @@ mod draft;
 mod format;
 mod moves;
 pub mod npy;
+mod record_gaps;
 mod request;
 mod roaring;
 pub mod rows;
@@ -16,5 +17,6 @@ mod write;
 
 pub use condition::ConditionExport;
 pub use format::ExportFormat;
+pub use record_gaps::RecordGapExport;
 pub use request::ExportRequest;
 pub use write::{Export, ExportSummary};

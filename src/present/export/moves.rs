@@ -1,6 +1,6 @@
 //! A game's own moves as a sequence, numbered from 1.
 
-use super::draft::{OeisDraft, game_in_words};
+use super::draft::{OeisDraft, Sequel, game_in_words};
 use super::{Export, ExportFormat, ExportSummary};
 use crate::answer::sequences::{Batches, first_values};
 use crate::base::error::{Remedy, Setting};
@@ -70,9 +70,12 @@ impl<'a> Export<'a> {
             heaps: from..end.max(from),
             value_bytes: 8,
             draft: OeisDraft {
-                name: format!("The moves of {}.", game_in_words(game)),
-                searched: None,
                 telling_values: 2,
+                sequel: match game.finite_moves() {
+                    Some(all) if skipped + count == all.len() as u64 => Sequel::Impossible,
+                    _ => Sequel::Unknown,
+                },
+                ..OeisDraft::named(format!("The moves of {}.", game_in_words(game)))
             },
             values: Box::new(values),
         })

@@ -10,7 +10,7 @@
 //! An entry keeps its index in the whole sequence: from heap 139, the Fibonacci game's cold heaps
 //! start with term 28.
 
-use super::draft::{OeisDraft, name_of};
+use super::draft::{OeisDraft, Sequel, known_entry, name_of};
 use super::write::UnfoundRecord;
 use super::{Export, ExportFormat, ExportSummary};
 use crate::answer::sequences::{Batches, Sequence, SequenceKind, first_values};
@@ -161,7 +161,8 @@ impl ExportRequest {
             heaps,
             value_bytes: if has_short_values { 4 } else { 8 },
             draft: OeisDraft {
-                name: name_of(sequence, solution.game(), solution.play()),
+                known_as: known_entry(sequence, solution.game(), solution.play()),
+                sequel: self.sequel(solution, bound, count)?,
                 searched: Some(end.saturating_sub(1)),
                 // A table has the preperiod and a period, and so every value that does not keep rising.
                 telling_values: match solution.table() {
@@ -170,9 +171,27 @@ impl ExportRequest {
                     }
                     _ => u64::MAX,
                 },
+                ..OeisDraft::named(name_of(sequence, solution.game(), solution.play()))
             },
             values: Box::new(values),
         })
+    }
+
+    /// What follows the `count` entries that were taken from the heaps up to `bound`.
+    fn sequel(&self, solution: &Solution, bound: u64, count: u64) -> Result<Sequel> {
+        // The proof that no entry follows may take a second, and only a draft shows it.
+        if self.format != ExportFormat::Oeis {
+            return Ok(Sequel::Unknown);
+        }
+        let (game, play) = (solution.game(), solution.play());
+        match self.sequence.require_possible(game, play, self.from, u64::MAX, count + 1) {
+            Err(error) if matches!(error.cause(), Cause::Impossible { .. }) => {
+                Ok(Sequel::Impossible)
+            }
+            Err(error) => Err(error),
+            Ok(()) if self.sequence.is_set() && self.entries.is_none() => Ok(Sequel::Over(bound)),
+            Ok(()) => Ok(Sequel::Unknown),
+        }
     }
 
     /// The lists of cold and of hot heaps leave heap 0 out. A bit for each heap must still be true.

@@ -3,11 +3,13 @@
 use super::draft::{DATA_CHARACTERS, OeisDraft};
 use super::{ExportFormat, bits, npy, roaring};
 use crate::answer::sequences::{Batches, first_values};
+use crate::answer::solution::spans;
 use crate::present::json::Streamed;
 use crate::{Error, Result, Warning};
 use serde::Serialize;
 use std::io::Write;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Bytes are handed on once there are this many.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -44,30 +46,53 @@ struct JsonExport<'a, Values> {
 }
 
 impl<'a> Export<'a> {
-    /// Values that no store holds. They belong to no heaps, so `format` must be no bitmap.
-    pub fn of_list(
+    /// The first `values` of the entry of the OEIS with this `number` and `name`.
+    pub fn of_entry(
+        number: &str,
         name: String,
-        values: &'a [u64],
+        values: Vec<u64>,
+        first_index: u64,
+        format: ExportFormat,
+    ) -> Self {
+        let draft = OeisDraft { known_as: Some(number.into()), ..OeisDraft::named(name) };
+        Self::listing(draft, values, first_index, format)
+    }
+
+    /// Values that no store holds. They belong to no heaps, so `format` must be no bitmap.
+    pub(super) fn listing(
+        draft: OeisDraft,
+        values: Vec<u64>,
         first_index: u64,
         format: ExportFormat,
     ) -> Self {
         assert!(!format.is_bitmap());
-        let batches = |_| -> Result<Batches<'a>> {
-            Ok(Box::new(values.chunks(1 << 16).map(|batch| Ok(batch.to_vec()))))
+        let (count, values) = (values.len() as u64, Rc::new(values));
+        let batches = move |_| -> Result<Batches<'a>> {
+            let values = values.clone();
+            let batch =
+                move |span: Range<u64>| Ok(values[span.start as usize..span.end as usize].to_vec());
+            Ok(Box::new(spans(0..count).map(batch)))
         };
         Self {
-            summary: ExportSummary {
-                first_index,
-                count: values.len() as u64,
-                warnings: Vec::new(),
-            },
+            summary: ExportSummary { first_index, count, warnings: Vec::new() },
             unfound_record: None,
             format,
             heaps: 0..0,
             value_bytes: 8,
-            draft: OeisDraft { name, searched: None, telling_values: u64::MAX },
+            draft,
             values: Box::new(batches),
         }
+    }
+
+    /// The last heap that was searched for the values, if they belong to heaps.
+    pub fn searched(&self) -> Option<u64> {
+        self.draft.searched
+    }
+
+    /// Gives a draft for the OEIS the commands that make its values.
+    pub fn made_by(mut self, commands: Vec<String>) -> Self {
+        self.draft.program = commands;
+        self
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {

@@ -3,6 +3,7 @@
 mod bfile;
 mod condition;
 mod density;
+mod digests;
 mod equidistribution;
 mod period;
 mod series;

@@ -46,7 +46,13 @@ impl Recipe {
 }
 
 impl RecipeGame {
-    fn of(game: &Game) -> Self {
+    /// The game as someone else can type it.
+    pub fn typed(&self) -> &str {
+        let (Self::Typed(typed) | Self::InFile { typed, .. }) = self;
+        typed
+    }
+
+    pub fn of(game: &Game) -> Self {
         // A long set is named by its fingerprint, from which the moves cannot be had again.
         let spelled = |set: &Game| set.spelled().map(|moves| moves.replace(' ', ""));
         let unspelled = game.unnamed_sets().into_iter().find(|set| spelled(set).is_none());
