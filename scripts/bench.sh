@@ -8,7 +8,7 @@
 #   release     the same beside the last release, which is built from the history unless RELEASE names its binary
 #   pace        runs that outgrow their memory, and their verification, beside that release; about 20 minutes a round
 #   named       every other named game beside that release
-#   threads     what 16 cores would gain, beside that release; an estimate, for Linux
+#   threads     runs, verify and stats with 1, 2, 4, … threads, up to the machine's cores
 #   reading     stats, equidistribution, verify and a query on a store, beside that release
 #   conditions  counts of conditions beside stats, on a store to 2e10 with one thread
 #   report      the report beside the run, at 1e11
@@ -22,7 +22,8 @@
 #   engines     each cross step on five games, to show where one overtakes another
 #   simd        each SIMD level on each kernel; a level that the processor lacks repeats its best
 #
-# Stores go under TMPDIR, which should be on the disk that you mean to measure.
+# Stores go under TMPDIR, which should be on the disk that you mean to measure. COLDHEAP may name a binary that
+# is built already.
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
@@ -76,6 +77,9 @@ rate_to() { calculate %.6g "$1 / ($seconds > 0 ? $seconds : 0.001)"; }
 
 # plain ALGORITHM GAME BOUND: a row for the baseline, which the rows after it are compared with.
 plain() {
+    # Unrolling the short inner loops would make the baseline slower than the same code in C.
+    [[ -x $work/baseline ]] ||
+        rustc -O -C llvm-args=-unroll-runtime=false --edition 2024 -o "$work/baseline" scripts/baseline.rs
     measure "$work/baseline" "$1" "$2" "$(calculate %.0f "$3")" || fail "baseline $* failed"
     plain_bound=$3
     plain_rate=$(rate_to "$3")
@@ -328,6 +332,38 @@ group_conditions() {
     rm -rf "$work/kept"
 }
 
+# scaling COMMAND...: a row of the seconds with one thread, and the speed-up with each of `counts` after that.
+scaling() {
+    local round threads cells=() store=$work/kept
+    [[ $1 != run ]] || store=$work/store
+    rm -f "$work"/threads-* "$work/digests"
+    for ((round = 0; round < ${ROUNDS:-5}; round++)); do
+        for threads in "${counts[@]}"; do
+            measure "$coldheap" "$@" --threads "$threads" --store "$store" --quiet --json || fail "coldheap $* failed"
+            echo "$seconds" >>"$work/threads-$threads"
+            grep -oE '"[0-9a-f]{32}"' "$work/out" | xargs >>"$work/digests" || true
+        done
+    done
+    (($(sort -u "$work/digests" | wc -l) == 1)) || fail "the digests differ for $*"
+    seconds=$(median "$work/threads-1" 1)
+    for threads in "${counts[@]:1}"; do
+        cells+=("$(calculate %.1f "$seconds / $(median "$work/threads-$threads" 1)")")
+    done
+    row "\`$*\`" "$seconds" "${cells[@]}"
+}
+
+group_threads() {
+    local counts=(1 2) threads
+    for ((threads = 4; threads <= cores; threads *= 2)); do counts+=("$threads"); done
+    heading 'The speed-up with more threads' command 'seconds with 1' "${counts[@]:1}"
+    "$coldheap" run --to 86267571272 --store "$work/kept" --quiet >/dev/null || fail 'coldheap run failed'
+    scaling run --to 86267571272 --memory 2G
+    scaling run --nim --to 2e9 --memory 4G
+    scaling verify --memory 2G
+    scaling stats --memory 2G
+    rm -rf "$work/kept"
+}
+
 group_report() {
     local run_seconds
     heading 'The report beside the run' bound 'run, seconds' 'report, seconds' ratio
@@ -354,11 +390,12 @@ done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-cargo build --release --locked --quiet
-# Unrolling the short inner loops would make the baseline slower than the same code in C.
-rustc -O -C llvm-args=-unroll-runtime=false --edition 2024 -o "$work/baseline" scripts/baseline.rs
-target=$(cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
-coldheap=$target/release/coldheap
+coldheap=${COLDHEAP:-}
+if [[ -z $coldheap ]]; then
+    cargo build --release --locked --quiet
+    target=$(cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+    coldheap=$target/release/coldheap
+fi
 
 # Only GNU time reports peak memory this way.
 meter=()
@@ -369,7 +406,8 @@ for program in time gtime; do
 done
 
 processor=$(sed -n '/^model name/ { s/.*: //p; q; }' /proc/cpuinfo 2>/dev/null || true)
-echo "$("$coldheap" --version), $(rustc --version), ${processor:-$(uname -m)}, $(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN) cores"
+cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+echo "$("$coldheap" --version), ${processor:-$(uname -m)}, $cores cores"
 for group; do
     "group_$group"
 done

@@ -75,13 +75,8 @@ pub fn heaps_meeting(
     heaps: Range<u64>,
     control: &Control,
 ) -> Result<(u64, Rows)> {
-    let request = CountRequest::new(condition.clone(), heaps.clone());
-    request.validate()?;
-    let solution = condition.reach().solution(solver, &heaps, control)?;
-    Ok((
-        request.tallies(&solution, &heaps, control)?[0].count,
-        condition.heaps_among(&solution, &heaps, control)?,
-    ))
+    let (solution, count) = condition.solve_and_count(solver, &heaps, control)?;
+    Ok((count, condition.heaps_among(&solution, &heaps, control)?))
 }
 
 /// The finding, and the notes on the file. Without a `sequence`, that is the OEIS entry in the file's name, or `cold`.
@@ -93,7 +88,12 @@ pub fn check_bfile(
     control: &Control,
 ) -> Result<(Finding<BFileEvidence>, Vec<String>)> {
     let (name, named) = (path.display().to_string(), oeis::find(&oeis::first_word(path)));
-    let sequence = sequence.or(named.map(|entry| entry.number)).unwrap_or("cold");
+    let sequence = sequence.or(named.map(|entry| entry.number));
+    let is_of_unknown_entry = sequence.is_none() && oeis::number(&oeis::first_word(path)).is_some();
+    let doubt = is_of_unknown_entry.then(|| {
+        format!("{name} is named for no one-heap entry that coldheap knows; comparing with \"cold\", unless `sequence` says otherwise")
+    });
+    let sequence = sequence.unwrap_or("cold");
     let claim = BFileClaim::read(&name, &load(path)?, sequence, value, strictness)?;
     let claim = claim.played(Some(solver.way_of_play()).filter(|play| !play.is_normal()))?;
     let finding = match solver.given_store() {
@@ -102,7 +102,10 @@ pub fn check_bfile(
             claim.check_against(&claim.solution(solver.clone(), &name, None, control)?, control)
         }
     };
-    Ok((finding?, claim.notes().iter().map(|note| format!("{name}: {note}")).collect()))
+    Ok((
+        finding?,
+        claim.notes().iter().map(|note| format!("{name}: {note}")).chain(doubt).collect(),
+    ))
 }
 
 /// A scan of the sets of a family, such as `a,b,a+b` with the `parameters` `a=1..20` and `b=a+1..40`.

@@ -85,43 +85,21 @@ primes+1 1e8 2e5
 GAMES
 }
 
-# Prints the processor seconds with one thread, and the processor seconds and the span with 16.
-time_threads() {
-    local threads
-    for threads in 1 16; do
-        scripts/span.py "$coldheap" run "$@" --threads "$threads" --memory 4G --store "$work/store" --quiet
-        rm -rf "$work/store"
-    done | xargs | cut -d ' ' -f 1,3,4
-}
-
-group_threads() {
-    local options release one
-    need_last_release
-    heading 'Sixteen threads over one, estimated' run release speed-up 'processor time'
-    for options in '--to 2e10' '--nim --to 2e9'; do
-        # shellcheck disable=SC2086 # The options are split into their words.
-        take_turns time_threads $options
-        for release in old new; do
-            one=$(median "$work/$release" 1)
-            row "\`$options\`" "$release" "$(calculate %.1f "$one / $(median "$work/$release" 3)")" \
-                "$(calculate %.2f "$(median "$work/$release" 2) / $one")"
-        done
-    done
+# processor_seconds ARGUMENT...: prints the time that all of coldheap's threads take together.
+processor_seconds() {
+    local TIMEFORMAT='%U + %S'
+    { time "$coldheap" "$@" --quiet >/dev/null 2>"$work/err"; } 2>"$work/seconds" || fail "coldheap $* failed"
+    calculate %.1f "$(cat "$work/seconds")"
 }
 
 # time_pace BOUND OPTION...: prints the processor seconds of a run, those of verifying it, its bytes and its digest.
 time_pace() {
     local run verify store=$work/paced
-    run=$(scripts/span.py "$coldheap" run --to "$@" --store "$store" --quiet) || fail "the run failed on $*"
-    verify=$(scripts/span.py "$coldheap" verify "${@:2}" --store "$store" --quiet) || fail "verify failed on $*"
+    run=$(processor_seconds run --to "$@" --store "$store")
+    verify=$(processor_seconds verify "${@:2}" --store "$store")
     "$coldheap" info --store "$store" --json >"$work/out"
-    echo "${run%% *} ${verify%% *} $(field store_bytes) $(grep -oE '[0-9a-f]{32}' "$work/out")"
+    echo "$run $verify $(field store_bytes) $(grep -oE '[0-9a-f]{32}' "$work/out")"
     rm -rf "$store"
-}
-
-time_span() {
-    scripts/span.py "$coldheap" run "$@" --store "$work/store" --quiet | cut -d ' ' -f 2
-    rm -rf "$work/store"
 }
 
 # The bounds are the ends of teeth.
@@ -137,10 +115,6 @@ group_pace() {
             "$(calculate %.4f "8 * $(median "$work/new" 3) / $bound")"
         row "its \`verify\`" "$(speed_up 2)" ''
     done
-    options='--to 86267571272 --memory 2G --threads 16'
-    # shellcheck disable=SC2086 # The options are split into their words.
-    ROUNDS=${ROUNDS:-1} take_turns time_span $options
-    row "\`run $options\`, with a core for each thread" "$(speed_up)" ''
 }
 
 time_reading() {

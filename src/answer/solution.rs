@@ -71,7 +71,7 @@ impl Solution {
     }
 
     /// The store that the results are read from, if there is one.
-    pub fn store(&self) -> Option<&Store> {
+    pub(crate) fn store(&self) -> Option<&Store> {
         match &self.origin {
             Origin::Store { store, .. } => Some(store),
             Origin::Table { .. } => None,
@@ -95,7 +95,7 @@ impl Solution {
     }
 
     /// The last heap that is known on `track`, if any is.
-    pub fn bound_of(&self, track: Track) -> Option<u64> {
+    pub(crate) fn bound_of(&self, track: Track) -> Option<u64> {
         match &self.origin {
             Origin::Store { store, .. } => store.bound_of(track),
             Origin::Table { track: held, bound, .. } => (track <= *held).then_some(*bound),

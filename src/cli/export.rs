@@ -14,11 +14,11 @@ use crate::input::number;
 use crate::present::export::{
     ConditionExport, Export, ExportFormat, ExportRequest, ExportSummary, RecordGapExport,
 };
-use crate::present::report::RecipeGame;
-use crate::{Error, Game, Result, Solver, Track};
+use crate::present::report::{MOVES_FILE, RecipeGame};
+use crate::{Cause, Error, Game, Result, Solution, Solver, Track};
 use std::path::PathBuf;
 
-/// What can be exported besides the sequences that `check bfile` takes too.
+/// What `export` takes besides the names of a [`Sequence`]. `check bfile` takes none of these.
 pub const OTHER_NAMES: [&str; 4] = ["record-gaps", "record-gap-ends", "where", "moves"];
 
 /// Write a sequence as an OEIS b-file or in another format
@@ -70,6 +70,16 @@ pub struct Arguments {
     extent: Extent,
 }
 
+/// Where the values of a one-heap game came from.
+#[derive(Clone, Copy)]
+struct Solved<'a> {
+    game: &'a Game,
+    /// The track that was read, if a store on disk held it.
+    stored: Option<Track>,
+    /// How many heaps past the last of the export were read.
+    ahead: u64,
+}
+
 /// What `--json` prints when the values go to a file.
 #[derive(serde::Serialize)]
 struct SavedExport<'a> {
@@ -90,8 +100,7 @@ impl Arguments {
         }
         warn_unless_array(destination.file(), self.format == ExportFormat::Npy);
 
-        // `solved` is the game, and the track that was read if a store on disk held it.
-        let write = |export: Export, solved: Option<(&Game, Option<Track>)>| {
+        let write = |export: Export, solved: Option<Solved>| {
             let program = self.program(solved, export.searched());
             write(&export.made_by(program), &destination, common).map(|()| exit::DONE)
         };
@@ -118,19 +127,21 @@ impl Arguments {
         match (self.sequence.to_lowercase().as_str(), &self.condition) {
             ("where", _) | (_, Some(_)) => {
                 let (condition, solver) = (self.condition()?, played()?);
-                let track = condition.reach().track();
+                let (track, ahead) = (condition.reach().track(), condition.reach().ahead());
                 let export = self.meeting(condition, &solver, &destination, common)?;
-                let is_stored = solver.kept(track).is_some_and(|solution| solution.is_on_disk());
-                write(export, Some((solver.game(), is_stored.then_some(track))))
+                let stored = solver.kept(track).filter(Solution::is_on_disk).map(|_| track);
+                write(export, Some(Solved { game: solver.game(), stored, ahead }))
             }
             ("moves", None) => {
                 self.require_no_filter("the moves")?;
                 let game = self.source.game_alone()?;
-                write(Export::of_moves(&game, from, to, terms, self.format)?, Some((&game, None)))
+                write(
+                    Export::of_moves(&game, from, to, terms, self.format)?,
+                    Some(Solved { game: &game, stored: None, ahead: 0 }),
+                )
             }
             (name @ ("record-gaps" | "record-gap-ends"), None) => {
                 self.require_no_filter("the record gaps")?;
-                to.map(|to| self.extent.heaps(to)).transpose()?;
                 let lists_ends = name == "record-gap-ends";
                 let request = RecordGapExport {
                     lists_ends,
@@ -141,7 +152,8 @@ impl Arguments {
                 };
                 let (export, store) = request.select(&played()?, &common.control())?;
                 self.source.note_default_store(&store);
-                write(export, Some((store.game(), store.folder().map(|_| Track::Cold))))
+                let stored = store.folder().map(|_| Track::Cold);
+                write(export, Some(Solved { game: store.game(), stored, ahead: 0 }))
             }
             (_, None) => {
                 let request = self.request()?;
@@ -151,22 +163,24 @@ impl Arguments {
                 let solution = request.results(&solver, &common.control())?;
                 let solution = self.source.noting_store(solution);
                 let stored = solution.is_on_disk().then(|| sequence.track());
-                write(request.select(&solution)?, Some((solution.game(), stored)))
+                write(
+                    request.select(&solution)?,
+                    Some(Solved { game: solution.game(), stored, ahead: 0 }),
+                )
             }
         }
     }
 
     /// The commands with which someone else gets the same b-file, with none of this user's paths.
-    fn program(
-        &self,
-        solved: Option<(&Game, Option<Track>)>,
-        searched: Option<u64>,
-    ) -> Vec<String> {
+    fn program(&self, solved: Option<Solved>, searched: Option<u64>) -> Vec<String> {
         let option = |flag: &str, value: Option<String>| {
             value.map_or(String::new(), |value| format!(" --{flag} {}", shell_word(&value)))
         };
         let number = |flag, value: Option<u64>| option(flag, value.map(typed));
-        let game = option("game", solved.map(|(game, _)| RecipeGame::of(game).typed().into()));
+        let game = solved.map(|solved| RecipeGame::of(solved.game));
+        let file_note = matches!(game, Some(RecipeGame::InFile { .. }))
+            .then(|| format!("# {MOVES_FILE} lists the set of moves, one on each line."));
+        let game = option("game", game.map(|game| game.typed().into()));
         let Extent { from, to, terms, .. } = self.extent;
         let words = joined(
             [&self.sequence].into_iter().chain(&self.condition).map(|word| shell_word(word)),
@@ -183,11 +197,14 @@ impl Arguments {
             number("terms", terms),
         ];
         // Results that were worth a store may not fit in memory.
-        let run = solved.and_then(|(_, stored)| stored).map(|track| {
-            let nim = if track == Track::Nim { " --nim" } else { "" };
-            format!("coldheap run{game}{nim}{}", number("to", searched))
+        let run = solved.and_then(|Solved { stored, ahead, .. }| {
+            let nim = if stored? == Track::Nim { " --nim" } else { "" };
+            Some(format!(
+                "coldheap run{game}{nim}{}",
+                number("to", searched.map(|last| last + ahead))
+            ))
         });
-        run.into_iter().chain([export.concat()]).collect()
+        file_note.into_iter().chain(run).chain([export.concat()]).collect()
     }
 
     fn require_no_filter(&self, listed: &str) -> Result<()> {
@@ -235,7 +252,13 @@ impl Arguments {
     }
 
     fn request(&self) -> Result<ExportRequest> {
-        let mut sequence = Sequence::named(&self.sequence, self.value)?;
+        let mut sequence =
+            Sequence::named(&self.sequence, self.value).map_err(|error| match error.cause() {
+                Cause::Unreadable { .. } => {
+                    error.advise(format!("give {}", OTHER_NAMES.join(", ")))
+                }
+                _ => error,
+            })?;
         if let Some((modulus, residue)) = self.modulus.zip(self.residue) {
             sequence = sequence.in_residue_class(modulus, residue)?;
         }

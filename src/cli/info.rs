@@ -3,6 +3,7 @@
 use super::output::{answer, fields, print, warn_of};
 use super::source::{Extent, Source};
 use super::{Common, exit};
+use crate::analysis::claims::digests;
 use crate::base::error::{Remedy, Setting};
 use crate::{Error, Overview, Result, present};
 
@@ -36,7 +37,7 @@ impl Arguments {
         let bound = if is_whole { store.bound() } else { heaps.end - 1 };
         if self.table {
             warn_of(&store.game().warnings(bound));
-            print(present::store::digest_table(&store, bound)?)?;
+            print(digests::table(&store, bound)?)?;
         } else {
             print_overview(
                 &Overview { running: store.running(), ..store.overview(bound)? },

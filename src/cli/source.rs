@@ -4,7 +4,7 @@ use super::Common;
 use super::moves::echoed_game;
 use super::output::note;
 use crate::answer::Need;
-use crate::base::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting, require_heaps};
 use crate::base::wording;
 use crate::boards::two_heap::TwoHeapGame;
 use crate::input::number;
@@ -267,14 +267,8 @@ impl Extent {
 
     /// From `--from` to `last`.
     pub fn heaps(&self, last: u64) -> Result<Range<u64>> {
-        match self.from.unwrap_or(0) {
-            from if from > last => {
-                Err(Error::invalid(format!("--from {from} lies past the last heap, {last}"))
-                    .advise(Remedy::Lower(Setting::FIRST_HEAP))
-                    .advise(Remedy::Raise(Setting::BOUND)))
-            }
-            from => Ok(from..last.saturating_add(1)),
-        }
+        let heaps = self.from.unwrap_or(0)..last.saturating_add(1);
+        require_heaps(&heaps).map(|()| heaps)
     }
 }
 

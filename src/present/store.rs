@@ -1,11 +1,9 @@
 //! A store's overview and its verification, as labelled lines for people.
 
-use crate::analysis::claims::digests as claimed;
+use crate::Warning;
 use crate::base::wording::{self, grouped, percent};
-use crate::input::files::digests;
 use crate::store::Overview;
 use crate::verify::{Subject, Verification};
-use crate::{Result, Store, Warning};
 
 /// Each line's label and value.
 type Lines = Vec<(&'static str, String)>;
@@ -49,19 +47,6 @@ pub fn overview(overview: &Overview) -> Lines {
     }));
     lines.extend(warnings(&overview.warnings));
     lines
-}
-
-/// The counts and digests of `store` as CSV, with a row for each of the bounds 1, 2, 5, 10, 20, 50, …
-/// under `last`, and for `last`. A [`DigestClaim`](crate::claims::DigestClaim) reads such a table.
-pub fn digest_table(store: &Store, last: u64) -> Result<String> {
-    let round =
-        (0..=last.max(1).ilog10()).flat_map(|power| [1, 2, 5].map(|n| n * 10u64.pow(power)));
-    let mut lines = vec![digests::COLUMNS.join(",")];
-    for bound in round.filter(|&bound| bound < last).chain([last]) {
-        let figures = claimed::figures(store, bound)?.map(Option::unwrap_or_default);
-        lines.push(figures.join(","));
-    }
-    Ok(lines.join("\n"))
 }
 
 /// `repair_advice` follows the verdict if the store failed.

@@ -21,7 +21,7 @@
 //!
 //! The check of a chunk needs no result from the check of another, so threads and shards take them
 //! in any order. Nothing is solved, and nothing is taken from `sieve/`, so a fault there cannot hide
-//! itself here. Both do rely on `bits/`, on the store, and on `game/` for the moves and the wheel.
+//! itself here. Both do rely on `base/bits/`, on the store, and on `game/` for the moves and the wheel.
 //!
 //! | file | its job |
 //! |---|---|

@@ -1,16 +1,16 @@
 //! Which heaps a verification covers.
 //!
-//! The chunks that hold the scope's heaps are cut into *strata*: runs of neighbouring chunks, as equal in number as they
-//! can be. A sample checks its share of the heaps in each stratum, so that it is spread evenly over
-//! the store. A sample of 1% of 1000 chunks has 10 strata of 100 chunks, and checks about one chunk
-//! in each. Without a sample each chunk is a stratum. A shard takes a run of strata.
+//! The chunks that hold the scope's heaps are cut into *strata*: runs of neighbouring chunks, as equal
+//! in number as they can be. A sample checks its share of the heaps in each stratum, so that it is
+//! spread evenly over the store. A sample of 1% of 1000 chunks has 10 strata of 100 chunks, and checks
+//! about one chunk in each. Without a sample each chunk is a stratum. A shard takes a run of strata.
 //!
 //! The choice depends on the scope and the store alone, so the shards of a sample add up to it.
 
 use super::reach::STRIPE_HEAPS;
 use super::rule::whole_stripes;
 use crate::base::bits::tile_end;
-use crate::base::error::{Remedy, Setting};
+use crate::base::error::require_heaps;
 use crate::{Error, Result, Shard, Store, Track};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -68,17 +68,15 @@ impl Scope {
     pub(super) fn require_within(self, store: &Store) -> Result<()> {
         let (first, last) = (self.from.unwrap_or(0), self.to.unwrap_or(store.bound()));
         store.require(Track::Cold, last)?;
-        if first > last {
-            let fault = format!("the first heap, {first}, lies past the last heap, {last}");
-            return Err(Error::invalid(fault).advise(Remedy::Lower(Setting::FIRST_HEAP)));
-        }
-        Ok(())
+        require_heaps(&(first..last + 1))
     }
 
     /// The heaps to check on a track that goes to `bound`; empty if the scope starts past that. Those
     /// from the bound to the end of its tile go with it, since an extension of the store builds on them.
+    /// But a sample must not be spent on those.
     pub(super) fn heaps(self, bound: u64) -> Range<u64> {
-        let end = self.to.filter(|&to| to < bound).map_or(tile_end(bound), |to| to + 1);
+        let track_end = if self.sample.is_some() { bound + 1 } else { tile_end(bound) };
+        let end = self.to.filter(|&to| to < bound).map_or(track_end, |to| to + 1);
         self.from.map_or(0, |from| if from > bound { end } else { from })..end
     }
 

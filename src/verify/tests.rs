@@ -85,6 +85,15 @@ fn a_sample_has_its_share_of_the_heaps_where_chunks_differ_in_length() {
 }
 
 #[test]
+fn a_sample_is_never_of_the_heaps_past_the_bound_alone() {
+    let store = Run::new(Game::fibonacci()).to(100_000).in_memory().unwrap();
+    for (seed, first) in (0..16).zip([0, 99_000].into_iter().cycle()) {
+        let scope = Scope::whole().starting_at(first).sample(0.1, seed);
+        assert!(verify(&store, scope, &Control::new()).unwrap().heaps_checked > 0, "{seed}");
+    }
+}
+
+#[test]
 fn a_share_outside_0_to_1_is_refused() {
     let store = Run::new(Game::fibonacci()).to(100).in_memory().unwrap();
     for share in [0.0, -0.5, 1.5, f64::NAN] {

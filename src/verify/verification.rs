@@ -20,7 +20,7 @@ const LISTED_DAMAGE: usize = 20;
 pub struct Verification {
     /// Whether no damage and no wrong heap was found.
     pub ok: bool,
-    /// Whether every heap of the store was checked. A sample or a shard is never complete.
+    /// Whether every heap of the store was checked. A sample, a shard or a part of the heaps is not complete.
     pub complete: bool,
     /// How many heaps were checked for being cold or hot.
     pub heaps_checked: u64,

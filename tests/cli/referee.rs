@@ -58,16 +58,21 @@ fn the_claim_covers_only_what_a_store_reaches() {
     desk.says(2, "check digests t.csv", "--to");
     desk.expect(4, "check digests t.csv --to 0");
     desk.text("run --to 3 --store s");
-    let found = desk.json("check digests t.csv --store s");
-    assert!(
-        found["claim"]
-            .as_str()
-            .unwrap()
-            .ends_with("of the cold heaps of the game fibonacci, up to heap 2")
-    );
+    let found = desk.json_with(4, "check digests t.csv --store s");
     assert_eq!((&found["rows"], &found["nim_digests_unchecked"]), (&json!(3), &json!(2)));
+    desk.text("run --nim --to 3 --store s");
+    let found = desk.json("check digests t.csv --store s");
+    assert!(found["claim"].as_str().unwrap().ends_with("of the game fibonacci, up to heap 2"));
     desk.says(2, "check digests t.csv --store s --to 5", "run --nim --to 5");
     desk.expect(1, "check digests t.csv --game squares --to 5");
+
+    // The nim-values of this table end sooner than its cold heaps.
+    desk.text("run --to 1e5 --store s");
+    write(desk.path("t.csv"), desk.text("info --table --store s")).unwrap();
+    assert!(desk.read("t.csv").contains("\n3,0,0,"));
+    for source in ["--store s", "--store s --to 1e5", "--to 1e5"] {
+        assert_eq!(desk.json(&format!("check digests t.csv {source}"))["agreeing"], 17);
+    }
 }
 
 #[test]
@@ -180,6 +185,9 @@ fn the_record_gaps_are_those_among_all_gaps() {
     }
     desk.says(2, "export record-gaps --to 100 --terms 9", "raise --to");
     desk.says(2, "export record-gaps --to 100 --play misere", "normal play");
+    desk.says(2, "export record-gaps --game 2,5,7 --terms 5", "periodic, which leaves only 4");
+    desk.text("run --to 100");
+    desk.says(2, "export record-gaps --from 101", "lies past");
 }
 
 #[test]
@@ -195,7 +203,7 @@ fn a_draft_has_its_bound_its_keywords_and_its_entry() {
         ),
         (
             "cold --game squares --play misere --terms 5",
-            ["as A224839.", "--play misere", "more"],
+            ["as A224839.", "--play misere", "nonn\n"],
             "exists",
         ),
         (
@@ -209,10 +217,22 @@ fn a_draft_has_its_bound_its_keywords_and_its_entry() {
             "exists",
         ),
         ("moves --game 2,5,7", ["2, 5, 7\n", "--game 2,5,7", "nonn,fini,full\n"], "ENTRY"),
+        ("moves --game 2,5,7 --from 3", ["5, 7\n", "OFFSET    2,1", "nonn,fini\n"], "full"),
+        (
+            "cold --game 1,2 --from 5 --to 20",
+            ["6, 9, 12, 15, 18\n", "up to a(6).", "nonn\n"],
+            "exists",
+        ),
+        (
+            "record-gaps --game 2,5,7 --to 99",
+            ["1, 3, 6, 8\n", "Record gaps", "fini,full\n"],
+            "exists",
+        ),
+        ("record-gaps --to 200", ["4, 6, 12\n", "up to 200", "more"], "exists"),
         ("record-gap-ends --to 200", ["4, 10, 150\n", "a(4) > 200, if", "more"], "ENTRY"),
         (
             "A002251 --terms 5",
-            ["as A002251.", "coldheap export A002251 --terms 5\n", "more"],
+            ["as A002251.", "coldheap export A002251 --terms 5\n", "nonn\n"],
             "--game",
         ),
     ] {

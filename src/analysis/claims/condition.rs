@@ -2,7 +2,7 @@
 
 use super::{Finding, Verdict};
 use crate::analysis::conditions::Condition;
-use crate::analysis::stats::{ShardInput, StatsRequest};
+use crate::analysis::stats::ShardInput;
 use crate::base::work::{Merge, Shard, ShardTask};
 use crate::game::GameNames;
 use crate::{Control, Play, Result, Solution, Solver, Warning};
@@ -85,7 +85,7 @@ impl ConditionClaim {
 
     /// Stops, and stops solving, soon after the least counterexample is certain.
     pub fn check(&self, solver: &Solver, control: &Control) -> Result<Finding<ConditionEvidence>> {
-        StatsRequest::over(self.heaps.clone()).validate()?;
+        crate::base::error::require_heaps(&self.heaps)?;
         let try_heaps = |solution: &Solution, heaps| {
             Ok((self.trial(solution, &heaps, control)?, solution.play().clone()))
         };

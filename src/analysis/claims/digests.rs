@@ -1,10 +1,11 @@
-//! Whether a published table of counts and digests agrees with a store.
+//! A table of a store's counts and digests, and whether a published one agrees with it.
 
 use super::{Finding, Verdict};
 use crate::base::wording::grouped;
 use crate::input::files::digests::{self, COLUMNS, DigestRow, Figures};
 use crate::{Control, Note, Result, Store, Track};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// The claim that a table has a game's true counts and [digests](Store::digest).
 ///
@@ -66,8 +67,21 @@ pub struct WrongFigure {
     pub actual: String,
 }
 
+/// The table for `store`, as CSV. It has a row for each of the bounds 1, 2, 5, 10, 20, 50, … under `last`,
+/// for `last`, and for the end of the nim-values if that comes sooner.
+pub fn table(store: &Store, last: u64) -> Result<String> {
+    let round =
+        (0..=last.max(1).ilog10()).flat_map(|power| [1, 2, 5].map(|n| n * 10u64.pow(power)));
+    let bounds = round.chain(store.nim_bound()).filter(|&bound| bound < last).chain([last]);
+    let mut lines = vec![COLUMNS.join(",")];
+    for bound in BTreeSet::from_iter(bounds) {
+        lines.push(figures(store, bound)?.map(Option::unwrap_or_default).join(","));
+    }
+    Ok(lines.join("\n"))
+}
+
 /// The true row for `bound`. It has a digest of nim-values if the store has them that far.
-pub fn figures(store: &Store, bound: u64) -> Result<Figures> {
+fn figures(store: &Store, bound: u64) -> Result<Figures> {
     let found = store.overview(bound)?;
     let [bound, terms, odd_terms] =
         [bound, found.terms, found.odd_terms].map(|n| Some(n.to_string()));
@@ -96,21 +110,27 @@ impl DigestClaim {
         &self.rows[..self.rows.partition_point(|row| row.bound <= bound.min(self.last))]
     }
 
-    /// The track that the claim is about, and the last heap that it needs.
-    pub(crate) fn reach(&self) -> (Track, u64) {
-        let rows = self.rows_up_to(u64::MAX);
-        let has_nim = rows.iter().any(|row| matches!(row.figures, [.., Some(_)]));
-        (has_nim.into(), rows.last().map_or(0, |row| row.bound))
+    /// The last heap that the claim needs on `track`, if it needs any.
+    pub(crate) fn last_bound(&self, track: Track) -> Option<u64> {
+        let needs_track =
+            |row: &&DigestRow| track == Track::Cold || matches!(row.figures, [.., Some(_)]);
+        self.rows_up_to(u64::MAX).iter().rfind(needs_track).map(|row| row.bound)
     }
 
-    /// Compares the rows that `store` reaches, and the finding's claim is about those alone. It is
-    /// undecided if there is none.
+    /// Compares the rows up to the bound of `store`, and the finding's claim is about those alone. It is
+    /// undecided if there is none, or if they agree but the store lacks nim-values that they need.
     pub fn check(&self, store: &Store, control: &Control) -> Result<Finding<DigestEvidence>> {
-        // A row with no other digest than one of nim-values is beyond a store without them.
-        let is_reached = |row: &&DigestRow| {
-            matches!(row.figures, [.., Some(_), _]) || Some(row.bound) <= store.nim_bound()
-        };
-        let rows: Vec<_> = self.rows_up_to(store.bound()).iter().filter(is_reached).collect();
+        self.check_in(store, store, control)
+    }
+
+    /// [`DigestClaim::check`], with the nim-values from a store of their own.
+    pub(crate) fn check_in(
+        &self,
+        store: &Store,
+        nim: &Store,
+        control: &Control,
+    ) -> Result<Finding<DigestEvidence>> {
+        let rows = self.rows_up_to(store.bound());
         let mut evidence = DigestEvidence {
             game: store.game().name().into(),
             rows: self.rows.len(),
@@ -119,9 +139,10 @@ impl DigestClaim {
             nim_digests_unchecked: 0,
             first_mismatch: None,
         };
-        for row in &rows {
+        for row in rows {
             control.require_running()?;
-            let actual = figures(store, row.bound)?;
+            let actual =
+                figures(if nim.nim_bound() >= Some(row.bound) { nim } else { store }, row.bound)?;
             evidence.first_mismatch = first_mismatch(row, &actual);
             if evidence.first_mismatch.is_some() {
                 break;
@@ -135,18 +156,16 @@ impl DigestClaim {
         let last = rows.last().map(|row| row.bound);
         let is_part = rows.len() < self.rows.len();
         let extent = last.filter(|_| is_part).map(|last| format!(", up to heap {}", grouped(last)));
-        let of_cold_heaps =
-            if evidence.nim_digests_unchecked > 0 { "the cold heaps of " } else { "" };
         let claim = format!(
-            "{} has the true counts and digests of {of_cold_heaps}the game {}{}",
+            "{} has the true counts and digests of the game {}{}",
             self.file_name,
             store.game().title(),
             extent.unwrap_or_default()
         );
         let verdict = match (&evidence.first_mismatch, last) {
             (Some(_), _) => Verdict::Refuted,
-            (None, Some(_)) => Verdict::Proved,
-            (None, None) => Verdict::Undecided,
+            (None, Some(_)) if evidence.nim_digests_unchecked == 0 => Verdict::Proved,
+            (None, _) => Verdict::Undecided,
         };
         Ok(Finding { claim, verdict, evidence, warnings: store.game().warnings(last.unwrap_or(0)) })
     }

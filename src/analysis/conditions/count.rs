@@ -2,18 +2,16 @@
 
 use super::groups::{self, Grouping};
 use super::scan::{LONGEST_STRETCH, Stretch, scan};
-use super::tree::Test;
 use super::{Condition, Quantity, Reach};
 use crate::analysis::stats::{RowStarts, RowsBy, StatsRequest};
 use crate::base::bits::simd::vectorized;
-use crate::base::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting, require_heaps};
 use crate::base::work::Merge;
 use crate::game::GameNames;
 use crate::{Control, Error, Play, Result, Solution, Solver, Warning};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 impl Setting {
     const GROUP: Self = Self::new("group", "the quantity to group by");
@@ -308,49 +306,17 @@ fn require_few_groups(tally: &Tally, most: usize) -> Result<()> {
 }
 
 impl Condition {
-    /// The least of `heaps` that fails it, and how many meet its premise if there is no such heap.
-    pub(crate) fn first_failure(
+    /// Results from `solver` in which it can be tried on `heaps`, and how many of those meet it.
+    pub(crate) fn solve_and_count(
         &self,
-        solution: &Solution,
+        solver: &Solver,
         heaps: &Range<u64>,
         control: &Control,
-    ) -> Result<(Option<u64>, u64)> {
-        let (premise, failure): (Option<Test>, Test) = self.premise_and_failure();
-        // The least failure so far. No thread goes on past it.
-        let least = AtomicU64::new(u64::MAX);
-        let try_stretch = |stretch: Stretch| {
-            let mut meeting_premise = 0;
-            for window in stretch.windows() {
-                let mut window = window?;
-                if window.heaps.start > least.load(Relaxed) {
-                    break;
-                }
-                premise.iter().try_for_each(|premise| window.filter(premise, &stretch.solution))?;
-                meeting_premise += vectorized!(window.passed(0..u64::MAX).count());
-                window.filter(&failure, &stretch.solution)?;
-                let failing = window.passed(0..u64::MAX);
-                if vectorized!(failing.count()) > 0 {
-                    let heap = failing.terms().next();
-                    least.fetch_min(heap.expect("one was counted"), Relaxed);
-                    return Ok((heap, 0));
-                }
-            }
-            Ok((None, meeting_premise))
-        };
-        let mut meeting_premise = 0;
-        for stretch in scan(
-            solution,
-            &self.reach,
-            self.reach.tried(heaps),
-            [LONGEST_STRETCH, 0],
-            control,
-            try_stretch,
-        )? {
-            match stretch? {
-                (None, count) => meeting_premise += count,
-                found => return Ok(found),
-            }
-        }
-        Ok((None, meeting_premise))
+    ) -> Result<(Solution, u64)> {
+        require_heaps(heaps)?;
+        let solution = self.reach.solution(solver, heaps, control)?;
+        let tallies =
+            CountRequest::new(self.clone(), heaps.clone()).tallies(&solution, heaps, control)?;
+        Ok((solution, tallies[0].count))
     }
 }

@@ -24,12 +24,14 @@
 // | `reach.rs` | how far a tree reads, and so which heaps are tried and must be solved |
 // | `scan.rs` | the parallel pass, which gives a bit for each heap |
 // | `count.rs`, `groups.rs`, `shards.rs` | counts by row and by group, in one go or in shards |
+// | `failure.rs` | the least heap that fails a condition |
 // | `plain.rs` | the slow evaluator that tests and fuzzing hold the rest against |
 
 mod condition;
 mod count;
 mod digits;
 mod evaluate;
+mod failure;
 mod groups;
 mod mistake;
 mod number;

@@ -2,7 +2,7 @@
 
 use super::digits::{MAX_PLACES, validate_bases};
 use super::{RowStarts, RowsBy};
-use crate::base::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting, require_heaps};
 use crate::{Error, Result, Store, Track};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -80,12 +80,7 @@ impl StatsRequest {
     /// Checks all that can be checked without a store, so that a mistake shows before a long run.
     /// [`statistics`](super::statistics) checks it too.
     pub fn validate(&self) -> Result<()> {
-        if self.heaps.is_empty() {
-            let fault = format!("the first heap, {}, is past the bound", self.heaps.start);
-            return Err(Error::invalid(fault)
-                .advise(Remedy::Lower(Setting::FIRST_HEAP))
-                .advise(Remedy::Raise(Setting::BOUND)));
-        }
+        require_heaps(&self.heaps)?;
         self.by.map_or(Ok(()), |by| by.validate(&self.heaps))?;
         validate_bases(&self.bases)?;
         if !self.bases.is_empty() && !(1..=MAX_PLACES).contains(&self.places) {

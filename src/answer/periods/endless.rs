@@ -1,4 +1,4 @@
-//! Proves a period of a game with infinitely many moves. `docs/periods.md` has the argument.
+//! Proves a period of a game with infinitely many moves. `docs/algorithms.md` has the argument.
 //!
 //! The first heaps are solved, and a pattern is sought in them. It holds for ever if, in each residue class of
 //! the heaps past those, no move leads to the heap's own value, and some move leads to each lower one. That is

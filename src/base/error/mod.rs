@@ -9,6 +9,7 @@ mod remedy;
 pub use cause::{Cause, Resource};
 pub(crate) use remedy::{Remedy, Setting};
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -116,6 +117,13 @@ impl Error {
             .advise(Remedy::Raise(Setting::MEMORY))
     }
 
+    /// The heaps up to `bound` do not hold the entries of a sequence that are `wanted`, which is in words.
+    pub(crate) fn too_few(wanted: impl Into<String>, bound: u64) -> Self {
+        Self::of(Cause::FallsShort { store: None, bound, wanted: wanted.into() })
+            .advise(Remedy::Raise(Setting::BOUND))
+            .advise(Remedy::Lower(Setting::TERMS))
+    }
+
     /// An I/O failure during an `action` such as "write FILE".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
         use io::ErrorKind::*;
@@ -173,6 +181,19 @@ impl Error {
         }
         message
     }
+}
+
+/// Fails if there is no heap in `heaps`.
+pub(crate) fn require_heaps(heaps: &Range<u64>) -> Result<()> {
+    if heaps.is_empty() {
+        let (first, last) = (heaps.start, heaps.end.saturating_sub(1));
+        return Err(Error::invalid(format!(
+            "the first heap, {first}, lies past the last heap, {last}"
+        ))
+        .advise(Remedy::Lower(Setting::FIRST_HEAP))
+        .advise(Remedy::Raise(Setting::BOUND)));
+    }
+    Ok(())
 }
 
 impl fmt::Display for Error {

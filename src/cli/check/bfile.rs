@@ -20,7 +20,7 @@ Examples:
 pub struct Arguments {
     /// A file with an index and a value on each line
     file: PathBuf,
-    /// What the file lists: any sequence that `export` takes, such as cold, nim or A001581 [default: from the file's name, else cold]
+    /// What the file lists: cold, hot, odd, gaps, nim, records, heaps, or an A-number, as for `export` [default: from the file's name, else cold]
     #[arg(long)]
     sequence: Option<String>,
     /// The nim-value, for the sequence `heaps`

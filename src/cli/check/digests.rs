@@ -31,11 +31,21 @@ impl Arguments {
         let claim = DigestClaim::read(&file_name, &files::load(&self.file)?)?;
         claim.notes().iter().for_each(|text| note(format!("{file_name}: {text}")));
         let claim = self.to.into_iter().fold(claim, DigestClaim::up_to);
-        let (track, need) = match (self.to, claim.reach()) {
-            (Some(_), (track, last)) => (track, Need::Heap(last)),
-            (None, _) => (Track::Cold, Need::AllStored),
+        let solver = source.solver(common, None)?;
+        let store = |track, need| source.store(common, &solver, track, need);
+        if self.to.is_none() {
+            return claim.check(&store(Track::Cold, Need::AllStored)?, &common.control());
+        }
+        // Nim-values are far dearer than cold heaps, so they are solved only as far as the table has them.
+        let nim = claim
+            .last_bound(Track::Nim)
+            .map(|last| store(Track::Nim, Need::Heap(last)))
+            .transpose()?;
+        let last = claim.last_bound(Track::Cold).unwrap_or(0);
+        let cold = match &nim {
+            Some(nim) if nim.bound() >= last => nim.clone(),
+            _ => store(Track::Cold, Need::Heap(last))?,
         };
-        let store = source.store(common, &source.solver(common, None)?, track, need)?;
-        claim.check(&store, &common.control())
+        claim.check_in(&cold, nim.as_ref().unwrap_or(&cold), &common.control())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::cell::{self, Cell, CellFault};
 use super::decode::decode;
+use super::scanner::NOTED_TITLES;
 use super::{Note, Notes};
 use crate::base::wording::{excerpt, joined};
 use crate::input::number;
@@ -30,7 +31,14 @@ pub fn rows(bytes: &[u8]) -> Result<(Vec<DigestRow>, Notes)> {
         !line.trim_start_matches([' ', '"']).starts_with(['#', '`'])
             && line.contains(char::is_alphanumeric)
     });
-    let header = lines.find_map(|(line, text)| Some((line, Header::of(text)?)));
+    let mut notes = Notes::new();
+    let header = lines.find_map(|(line, text)| {
+        let header = Header::of(text);
+        let title =
+            Note::new(format!("skipped '{}', which comes before the header", excerpt(text)));
+        notes.extend((header.is_none() && notes.len() < NOTED_TITLES).then(|| title.on_line(line)));
+        Some((line, header?))
+    });
     let (line, header) = header.ok_or_else(|| {
         Error::invalid("no line is a header with the columns bound and digest")
             .advise(format!("start the table with the line {}", COLUMNS.join(",")))
@@ -38,8 +46,10 @@ pub fn rows(bytes: &[u8]) -> Result<(Vec<DigestRow>, Notes)> {
 
     let unread =
         header.names.iter().filter(|name| !name.is_empty() && !COLUMNS.contains(&name.as_str()));
-    let notes = unread
-        .map(|name| Note::new(format!("skipped the column '{}'", excerpt(name))).on_line(line));
+    notes
+        .extend(unread.map(|name| {
+            Note::new(format!("skipped the column '{}'", excerpt(name))).on_line(line)
+        }));
     let rows =
         lines.map(|(line, text)| header.row(line, text).map_err(|error| error.on_line(line)));
     let mut rows: Vec<DigestRow> = rows.collect::<Result<_>>()?;
@@ -49,7 +59,7 @@ pub fn rows(bytes: &[u8]) -> Result<(Vec<DigestRow>, Notes)> {
         );
     }
     rows.sort_by_key(|row| row.bound);
-    Ok((rows, notes.collect()))
+    Ok((rows, notes))
 }
 
 struct Header {

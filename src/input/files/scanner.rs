@@ -10,7 +10,7 @@ use crate::base::wording;
 use crate::{Error, Result};
 
 /// How many titles get a note each. Any more are only counted.
-const NOTED_TITLES: usize = 3;
+pub const NOTED_TITLES: usize = 3;
 
 /// Calls `visit` with each line that has numbers.
 pub fn each_row<'a>(

@@ -2,11 +2,10 @@
 
 use super::draft::{OeisDraft, Sequel, game_in_words};
 use super::{Export, ExportFormat, ExportSummary};
-use crate::analysis::conditions::{Condition, CountRequest};
+use crate::analysis::conditions::Condition;
 use crate::answer::sequences::first_values;
 use crate::answer::{Need, SEARCH_LIMIT};
-use crate::base::error::{Remedy, Setting};
-use crate::{Control, Result, Solution, Solver};
+use crate::{Control, Error, Result, Solution, Solver};
 use std::ops::Range;
 
 pub struct ConditionExport {
@@ -29,9 +28,8 @@ impl ConditionExport {
         let (solution, heaps, count) = match self.entries {
             Some(entries) => self.search(entries, solver, control)?,
             None => {
-                let solution = self.condition.reach().solution(solver, &self.heaps, control)?;
-                let request = CountRequest::new(self.condition.clone(), self.heaps.clone());
-                let count = request.tallies(&solution, &self.heaps, control)?[0].count;
+                let (solution, count) =
+                    self.condition.solve_and_count(solver, &self.heaps, control)?;
                 (solution, self.heaps.clone(), count)
             }
         };
@@ -52,7 +50,7 @@ impl ConditionExport {
             value_bytes: 8,
             draft: OeisDraft {
                 searched: Some(last),
-                sequel: if entries.is_none() { Sequel::Over(last) } else { Sequel::Unknown },
+                sequel: if entries.is_none() { Sequel::HeapOver(last) } else { Sequel::NotSought },
                 ..OeisDraft::named(name)
             },
             heaps,
@@ -68,7 +66,7 @@ impl ConditionExport {
         control: &Control,
     ) -> Result<(Solution, Range<u64>, u64)> {
         let (reach, from) = (self.condition.reach(), self.heaps.start);
-        // The heaps under `end` have been tried, and so many were found, of which the last ends there.
+        // The first heap that is not yet tried, and how many of those under it meet the condition.
         let searched = std::cell::Cell::new((from, 0));
         let sought = format!("{entries} heaps that meet the condition");
         let is_enough = |solution: &Solution, bound: u64| {
@@ -89,12 +87,7 @@ impl ConditionExport {
             }
             searched.set((if entries == 0 { from } else { end }, found));
             if found < entries && end == limit {
-                let short =
-                    Need::Until { sought: &sought, first_heap: from, is_enough: &|_, _| Ok(false) }
-                        .unmet(None, end - 1);
-                return Err(short
-                    .advise(Remedy::Raise(Setting::BOUND))
-                    .advise(Remedy::Lower(Setting::TERMS)));
+                return Err(Error::too_few(&sought, end - 1));
             }
             Ok(found == entries && from.saturating_add(reach.ahead()) <= bound)
         };

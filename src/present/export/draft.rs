@@ -18,7 +18,9 @@ pub struct OeisDraft {
     pub known_as: Option<String>,
     /// The last heap that was solved, unless the values belong to no heaps.
     pub searched: Option<u64>,
-    /// If any value is over 1, one of the first so many is.
+    /// How many values of the sequence come before the draft's first.
+    pub skipped: u64,
+    /// How many values to search for one over 1, whose place is the second number of the offset.
     pub telling_values: u64,
     pub sequel: Sequel,
     /// The commands that give the values.
@@ -28,9 +30,12 @@ pub struct OeisDraft {
 /// What is known of the value after the last.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sequel {
-    Unknown,
-    /// If there is one, it is a heap over this.
-    Over(u64),
+    /// The export stopped by choice, and more values are there for the asking.
+    NotSought,
+    /// It was not found in the heaps that were searched.
+    NotFound,
+    /// Likewise, and it would be a heap, so it is over this bound.
+    HeapOver(u64),
     /// There is none.
     Impossible,
 }
@@ -95,7 +100,8 @@ impl OeisDraft {
             known_as: None,
             searched: None,
             telling_values: u64::MAX,
-            sequel: Sequel::Unknown,
+            skipped: 0,
+            sequel: Sequel::NotSought,
             program: Vec::new(),
         }
     }
@@ -142,14 +148,17 @@ impl OeisDraft {
             ("OFFSET", format!("{offset},{first_over_1}")),
         ]);
         let shows_all = data.len() as u64 == count;
-        if let (Sequel::Over(bound), true) = (self.sequel, shows_all) {
+        if let (Sequel::HeapOver(bound), true) = (self.sequel, shows_all) {
             let comment = format!("a({}) > {}, if it exists.", offset + count, as_bound(bound));
             fields.push(("COMMENTS", comment));
         }
         let program = format!("coldheap {}", env!("CARGO_PKG_VERSION"));
         fields.extend(self.searched.map(as_bound).map(|bound| {
+            let last = (offset + count).checked_sub(1).filter(|_| count > 0);
+            let found = last.map(|last| format!(", which give the terms up to a({last})"));
             let comment = format!(
-                "Computed with {program} for all heaps up to {bound}, which give {count} terms."
+                "Computed with {program} for all heaps up to {bound}{}.",
+                found.unwrap_or_default()
             );
             ("COMMENTS", comment)
         }));
@@ -166,9 +175,9 @@ impl OeisDraft {
         let has_room =
             length + data.last().map_or(0, |last| last.to_string().len()) <= DATA_CHARACTERS;
         let keywords = match (self.sequel, shows_all) {
-            (Sequel::Impossible, true) => "nonn,fini,full",
-            (Sequel::Impossible, false) => "nonn,fini",
-            (_, true) if has_room => "nonn,more",
+            (Sequel::Impossible, true) if self.skipped == 0 => "nonn,fini,full",
+            (Sequel::Impossible, _) => "nonn,fini",
+            (Sequel::NotFound | Sequel::HeapOver(_), true) if has_room => "nonn,more",
             _ => "nonn",
         };
         fields.push(("KEYWORD", keywords.into()));

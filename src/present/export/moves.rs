@@ -73,8 +73,9 @@ impl<'a> Export<'a> {
                 telling_values: 2,
                 sequel: match game.finite_moves() {
                     Some(all) if skipped + count == all.len() as u64 => Sequel::Impossible,
-                    _ => Sequel::Unknown,
+                    _ => Sequel::NotSought,
                 },
+                skipped,
                 ..OeisDraft::named(format!("The moves of {}.", game_in_words(game)))
             },
             values: Box::new(values),

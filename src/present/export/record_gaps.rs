@@ -4,8 +4,9 @@ use super::draft::{OeisDraft, Sequel, game_in_words};
 use super::{Export, ExportFormat};
 use crate::analysis::stats::{RecordGap, record_gaps};
 use crate::answer::Need;
-use crate::base::error::{Remedy, Setting};
-use crate::{Control, Error, Result, Solution, Solver, Store, Track};
+use crate::answer::periods::PeriodSearch;
+use crate::base::error::{Remedy, Setting, require_heaps};
+use crate::{Cause, Control, Error, Result, Solution, Solver, Store, Track};
 use std::cell::RefCell;
 
 pub struct RecordGapExport {
@@ -30,7 +31,11 @@ impl RecordGapExport {
                 .advise(Remedy::LeaveOut(Setting::PLAY))
                 .advise("export all the gaps"));
         }
-        let (store, bound, records) = self.search(solver, control)?;
+        // In a periodic game, each gap that ever occurs has ended by the end of the second period.
+        let cycle = PeriodSearch::new().quick_table(solver.game()).and_then(|table| table.cycle);
+        let last_end = cycle.map_or(u64::MAX, |cycle| cycle.preperiod + 2 * cycle.period);
+        let (store, bound, records) = self.search(solver, last_end, control)?;
+        require_heaps(&(self.from..bound + 1))?;
         let skipped = records.partition_point(|record| record.term < self.from);
         let taken =
             &records[skipped..][..self.entries.map_or(records.len() - skipped, |n| n as usize)];
@@ -42,10 +47,17 @@ impl RecordGapExport {
         let name =
             format!("{what} between losing positions (P-positions) in {}.", game_in_words(game));
         let sequel = match self.entries {
-            None if self.lists_ends => Sequel::Over(bound),
-            _ => Sequel::Unknown,
+            _ if bound >= last_end && skipped + taken.len() == records.len() => Sequel::Impossible,
+            Some(_) => Sequel::NotSought,
+            None if self.lists_ends => Sequel::HeapOver(bound),
+            None => Sequel::NotFound,
         };
-        let draft = OeisDraft { searched: Some(searched), sequel, ..OeisDraft::named(name) };
+        let draft = OeisDraft {
+            searched: Some(searched),
+            skipped: skipped as u64,
+            sequel,
+            ..OeisDraft::named(name)
+        };
         let values =
             taken.iter().map(|record| if self.lists_ends { record.term } else { record.gap });
         let mut export = Export::listing(draft, values.collect(), skipped as u64 + 1, self.format);
@@ -53,19 +65,32 @@ impl RecordGapExport {
         Ok((export, store))
     }
 
-    /// A store that has the entries, the last heap that was read in it, and the records up to there.
-    fn search(&self, solver: &Solver, control: &Control) -> Result<(Store, u64, Vec<RecordGap>)> {
+    /// A store that has the entries, the last heap that was read in it, and the records up to there. No
+    /// record ends past the heap `last_end`.
+    fn search(
+        &self,
+        solver: &Solver,
+        last_end: u64,
+        control: &Control,
+    ) -> Result<(Store, u64, Vec<RecordGap>)> {
         let records = RefCell::new(Vec::new());
-        let has_entries = |store: &Store, bound| {
-            let found = record_gaps(store, bound, control)?;
+        let wanted = self.entries.unwrap_or(0);
+        let has_entries = |store: &Store, bound: u64| {
+            let found = record_gaps(store, bound.min(last_end), control)?;
             let in_range = found.iter().filter(|record| record.term >= self.from).count();
             records.replace(found);
-            Ok(in_range as u64 >= self.entries.unwrap_or(0))
+            if (in_range as u64) < wanted && bound >= last_end {
+                let wanted = format!("record gap number {wanted} of {}", store.game());
+                let reason = format!("the game is periodic, which leaves only {in_range}");
+                return Err(Error::of(Cause::Impossible { wanted, reason })
+                    .advise(Remedy::Lower(Setting::TERMS)));
+            }
+            Ok(in_range as u64 >= wanted)
         };
         let is_enough = &|solution: &Solution, bound| {
             has_entries(solution.store().expect("a store is being sought"), bound)
         };
-        let sought = &format!("{} record gaps", self.entries.unwrap_or(0));
+        let sought = &format!("{wanted} record gaps");
         let until_found = Need::Until { sought, first_heap: self.from, is_enough };
         let need = match (self.bound, self.entries) {
             (Some(bound), _) => Need::Heap(bound),
@@ -75,10 +100,7 @@ impl RecordGapExport {
         let store = solver.find_or_solve_store(Track::Cold, need, control)?;
         let bound = self.bound.unwrap_or(store.bound());
         if !matches!(need, Need::Until { .. }) && !has_entries(&store, bound)? {
-            return Err(until_found
-                .unmet(None, bound)
-                .advise(Remedy::Raise(Setting::BOUND))
-                .advise(Remedy::Lower(Setting::TERMS)));
+            return Err(Error::too_few(sought, bound));
         }
         Ok((store, bound, records.take()))
     }

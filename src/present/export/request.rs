@@ -16,7 +16,7 @@ use super::{Export, ExportFormat, ExportSummary};
 use crate::answer::sequences::{Batches, Sequence, SequenceKind, first_values};
 use crate::answer::solution::Solution;
 use crate::answer::{Need, SEARCH_LIMIT};
-use crate::base::error::{Remedy, Setting};
+use crate::base::error::{Remedy, Setting, require_heaps};
 use crate::{Cause, Error, MAX_BOUND, Result};
 use crate::{Control, Solver};
 use std::cell::Cell;
@@ -60,6 +60,10 @@ impl ExportRequest {
 
     /// Results that go far enough for the request.
     pub fn results(&self, solver: &Solver, control: &Control) -> Result<Solution> {
+        if self.from > MAX_BOUND {
+            return Err(Error::past_limit("the first heap", MAX_BOUND)
+                .advise(Remedy::Lower(Setting::FIRST_HEAP)));
+        }
         let solve = |need| solver.solve(self.sequence.track(), need, control);
         match (self.bound, self.entries) {
             (None, None) => solve(Need::AllStored),
@@ -105,16 +109,9 @@ impl ExportRequest {
     /// The last heap that may be used, once it is checked to be far enough.
     fn checked_bound(&self, solution: &Solution) -> Result<u64> {
         let bound = self.bound.or(solution.bound_of(self.sequence.track())).unwrap_or(0);
-        if self.from > bound {
-            let fault = format!("the first heap, {}, lies past the last heap, {bound}", self.from);
-            return Err(Error::invalid(fault)
-                .advise(Remedy::Lower(Setting::FIRST_HEAP))
-                .advise(Remedy::Raise(Setting::BOUND)));
-        }
+        require_heaps(&(self.from..bound + 1))?;
         if !self.has_entries(solution, bound)? {
-            return Err(Error::of(Cause::FallsShort { store: None, bound, wanted: self.sought() })
-                .advise(Remedy::Raise(Setting::BOUND))
-                .advise(Remedy::Lower(Setting::TERMS)));
+            return Err(Error::too_few(self.sought(), bound));
         }
         Ok(bound)
     }
@@ -149,20 +146,22 @@ impl ExportRequest {
         let has_short_values =
             sequence.kind == SequenceKind::Nim && !(keeps_rising && end > 1 << 32);
         let all_records = sequence.kind == SequenceKind::Records && self.entries.is_none();
+        let sequel = self.sequel(solution, bound, count)?;
         Ok(Export {
             summary: ExportSummary {
                 first_index: sequence.offset + skipped,
                 count,
                 warnings: solution.game().warnings(end.saturating_sub(1)),
             },
-            unfound_record: all_records
+            unfound_record: (all_records && sequel != Sequel::Impossible)
                 .then(|| UnfoundRecord { nim_value: skipped + count, bound }),
             format: self.format,
             heaps,
             value_bytes: if has_short_values { 4 } else { 8 },
             draft: OeisDraft {
                 known_as: known_entry(sequence, solution.game(), solution.play()),
-                sequel: self.sequel(solution, bound, count)?,
+                sequel,
+                skipped,
                 searched: Some(end.saturating_sub(1)),
                 // A table has the preperiod and a period, and so every value that does not keep rising.
                 telling_values: match solution.table() {
@@ -181,16 +180,19 @@ impl ExportRequest {
     fn sequel(&self, solution: &Solution, bound: u64, count: u64) -> Result<Sequel> {
         // The proof that no entry follows may take a second, and only a draft shows it.
         if self.format != ExportFormat::Oeis {
-            return Ok(Sequel::Unknown);
+            return Ok(Sequel::NotSought);
         }
         let (game, play) = (solution.game(), solution.play());
+        // A period gives any number of entries that recur.
+        let is_periodic =
+            game.finite_moves().is_some() && self.sequence.kind != SequenceKind::Records;
+        let was_sought = self.sequence.is_set() && self.entries.is_none() && !is_periodic;
         match self.sequence.require_possible(game, play, self.from, u64::MAX, count + 1) {
             Err(error) if matches!(error.cause(), Cause::Impossible { .. }) => {
                 Ok(Sequel::Impossible)
             }
             Err(error) => Err(error),
-            Ok(()) if self.sequence.is_set() && self.entries.is_none() => Ok(Sequel::Over(bound)),
-            Ok(()) => Ok(Sequel::Unknown),
+            Ok(()) => Ok(if was_sought { Sequel::HeapOver(bound) } else { Sequel::NotSought }),
         }
     }
 

@@ -28,9 +28,12 @@ impl Explain for DigestEvidence {
         }
         if self.nim_digests_unchecked > 0 {
             explanation.say(format!(
-                "The store lacks the nim-values for the nim_digest of {} of them.",
+                "But in {} of them the nim_digest was not checked, since the store lacks those nim-values.",
                 self.nim_digests_unchecked
             ));
+            let remedy = Remedy::Give("a bound up to which to solve them", Setting::BOUND, "1e8");
+            explanation.remedies.push(remedy);
+            return explanation;
         }
         if self.agreeing < self.rows {
             explanation.say(format!(
