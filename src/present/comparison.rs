@@ -81,6 +81,7 @@ struct CsvRow<'a> {
     largest_nim_value: Option<u64>,
     preperiod: Option<u64>,
     period: Option<u64>,
+    from: u64,
     /// The column is there only if a condition was asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
     share: Option<Option<f64>>,
@@ -106,6 +107,7 @@ pub fn write_csv(games: &[StoreSummary], out: &mut dyn Write) -> Result<()> {
             largest_nim_value: game.largest_nim_value,
             preperiod: game.preperiod,
             period: game.period,
+            from: game.from,
             share: meeting.as_ref().map(|meeting| meeting.share),
         };
         writer.serialize(row).map_err(Error::unwritten_csv)?;

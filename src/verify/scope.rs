@@ -67,7 +67,7 @@ impl Scope {
     /// Fails unless the scope's heaps are some of those in `store`.
     pub(super) fn require_within(self, store: &Store) -> Result<()> {
         let (first, last) = (self.from.unwrap_or(0), self.to.unwrap_or(store.bound()));
-        store.require(Track::Cold, last)?;
+        store.require(Track::Cold, first.max(last))?;
         require_heaps(&(first..last + 1))
     }
 

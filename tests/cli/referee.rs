@@ -63,6 +63,7 @@ fn the_claim_covers_only_what_a_store_reaches() {
     desk.text("run --nim --to 3 --store s");
     let found = desk.json("check digests t.csv --store s");
     assert!(found["claim"].as_str().unwrap().ends_with("of the game fibonacci, up to heap 2"));
+    desk.says(0, "check digests t.csv --store s", "`coldheap verify --store s` proves it");
     desk.says(2, "check digests t.csv --store s --to 5", "run --nim --to 5");
     desk.expect(1, "check digests t.csv --game squares --to 5");
 
@@ -126,6 +127,7 @@ fn a_range_is_verified_whole_or_in_shards() {
     assert_eq!(checked("--from 0 --to 2e7"), json!([20_000_001, 100_001, true]));
     assert!(!desk.text("verify --to 1000").contains("digest"));
     desk.says(2, "verify --to 3e7", "run --to 3e7");
+    desk.says(2, "verify --from 3e7", "run --to 3e7");
     desk.says(2, "verify --from 7 --to 6", "lower --from");
 
     let range = "verify --from 12345 --to 1.5e7";
@@ -186,6 +188,8 @@ fn the_record_gaps_are_those_among_all_gaps() {
     desk.says(2, "export record-gaps --to 100 --terms 9", "raise --to");
     desk.says(2, "export record-gaps --to 100 --play misere", "normal play");
     desk.says(2, "export record-gaps --game 2,5,7 --terms 5", "periodic, which leaves only 4");
+    desk.text("export record-gaps --to 100 -o b.txt");
+    desk.says(2, "check bfile b.txt --sequence record-gaps", "compare the two files");
     desk.text("run --to 100");
     desk.says(2, "export record-gaps --from 101", "lies past");
 }

@@ -5,6 +5,7 @@ use crate::analysis::claims::{BFileClaim, BFileEvidence, Finding, Strictness};
 use crate::answer::sequences::oeis;
 use crate::boards::two_heap;
 use crate::cli::Common;
+use crate::cli::export::OTHER_NAMES;
 use crate::cli::output::note;
 use crate::cli::source::{PlayOption, Source};
 use crate::input::{files, number};
@@ -29,7 +30,7 @@ pub struct Arguments {
     /// Require the OEIS's format too
     #[arg(long)]
     strict: bool,
-    /// Search this far for an entry [default: 8 times as far as the file has agreed, at least 1e8; 1e7 for nim-values]. For two heaps, the size of the board
+    /// Search at least this far for an entry [default: 8 times as far as the file has agreed, at least 1e8; 1e7 for nim-values]. For two heaps, the size of the board
     #[arg(long, value_name = "X", value_parser = number::integer, allow_hyphen_values = true)]
     to: Option<u64>,
     #[command(flatten)]
@@ -70,6 +71,10 @@ impl Arguments {
         let file = self.file.display();
         let word = oeis::first_word(&self.file);
         match (&self.sequence, oeis::number(&word)) {
+            (Some(name), _) if OTHER_NAMES.contains(&name.to_lowercase().as_str()) => {
+                Err(Error::unreadable(name, "is a sequence that `check bfile` does not take")
+                    .advise("write it with `coldheap export`, and compare the two files"))
+            }
             (Some(name), _) => Ok(name.clone()),
             (None, Some(number))
                 if oeis::find(&number).is_some() || two_heap::oeis::find(&number).is_some() =>

@@ -3,6 +3,7 @@
 use crate::analysis::claims::{DigestClaim, DigestEvidence, Finding};
 use crate::answer::Need;
 use crate::cli::Common;
+use crate::cli::advice::path_word;
 use crate::cli::output::note;
 use crate::cli::source::Source;
 use crate::input::{files, number};
@@ -32,7 +33,16 @@ impl Arguments {
         claim.notes().iter().for_each(|text| note(format!("{file_name}: {text}")));
         let claim = self.to.into_iter().fold(claim, DigestClaim::up_to);
         let solver = source.solver(common, None)?;
-        let store = |track, need| source.store(common, &solver, track, need);
+        let store = |track, need| {
+            let store = source.store(common, &solver, track, need)?;
+            if let Some(folder) = store.folder() {
+                let folder = path_word(&folder);
+                note(format!(
+                    "this takes the store on trust; `coldheap verify --store {folder}` proves it"
+                ));
+            }
+            Result::Ok(store)
+        };
         if self.to.is_none() {
             return claim.check(&store(Track::Cold, Need::AllStored)?, &common.control());
         }
