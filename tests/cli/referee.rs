@@ -104,6 +104,7 @@ fn a_table_is_read_as_people_save_it_or_refused_with_the_cause() {
         (&TABLE[..TABLE.len() - 67], "lacks a bound or a digest"),
         (&TABLE.replace("\n5,", "\n1.23457E+11,"), "rounded"),
         (&TABLE.replace("\n5,", "\n5,000,"), "more cells"),
+        (&TABLE.replace("\n5,", "\n#N/A,"), "'#N/A' is not a number"),
         (&TABLE.replace("odd_terms", "terms"), "two columns"),
         (TABLE.split_once('\n').unwrap().1, "header"),
         (TABLE.split_once('\n').unwrap().0, "no rows"),

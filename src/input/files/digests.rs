@@ -2,6 +2,7 @@
 
 use super::cell::{self, Cell, CellFault};
 use super::decode::decode;
+use super::prose::uncommented;
 use super::scanner::NOTED_TITLES;
 use super::{Note, Notes};
 use crate::base::wording::{excerpt, joined};
@@ -28,8 +29,7 @@ pub fn rows(bytes: &[u8]) -> Result<(Vec<DigestRow>, Notes)> {
     let text = decode(bytes)?.replace("\r\n", "\n");
     // A comment, a Markdown fence or rule, and a spreadsheet's empty row have no cells.
     let mut lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| {
-        !line.trim_start_matches([' ', '"']).starts_with(['#', '`'])
-            && line.contains(char::is_alphanumeric)
+        uncommented(line.trim()).is_none_or(|rest| rest.contains(char::is_alphanumeric))
     });
     let mut notes = Notes::new();
     let header = lines.find_map(|(line, text)| {
