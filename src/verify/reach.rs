@@ -23,11 +23,17 @@ use super::moves::MoveBitmap;
 use super::pairs;
 use crate::base::bits::{Bitmap, Body, GUARD_WORDS, heaps_of, ones};
 use crate::game::{AbsentResidues, Wheel};
+use std::ops::Range;
 
 const STRIPE_WORDS: usize = 64;
 const STRIPE_BITS: i64 = 64 * STRIPE_WORDS as i64;
 /// The heaps that a stripe spans. A checked range is whole stripes.
 pub const STRIPE_HEAPS: u64 = WORD_HEAPS * STRIPE_WORDS as u64;
+
+/// The least run of whole stripes that holds `heaps`.
+pub fn whole_stripes(heaps: &Range<u64>) -> Range<u64> {
+    heaps.start / STRIPE_HEAPS * STRIPE_HEAPS..heaps.end.next_multiple_of(STRIPE_HEAPS)
+}
 
 /// This many moves are tried by shifting before the transforms are weighed, since they may decide all.
 const TRIAL_MOVES: usize = 1024;

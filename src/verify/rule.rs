@@ -23,7 +23,7 @@ use super::WrongHeap;
 use super::classes::WORD_HEAPS;
 use super::classes::{Classes, PlacedPlane};
 use super::moves::MovesOfParity;
-use super::reach::{ReachedHeaps, STRIPE_HEAPS};
+use super::reach::{ReachedHeaps, whole_stripes};
 use crate::base::bits::simd::vectorized;
 use crate::base::bits::{Body, fill, heaps_of, mask_of};
 use crate::base::work::Control;
@@ -236,11 +236,6 @@ impl<'a> Rule<'a> {
             vectorized!(reach.add(placed, &moves));
         }
     }
-}
-
-/// The least run of whole stripes that holds `heaps`.
-pub fn whole_stripes(heaps: &Range<u64>) -> Range<u64> {
-    heaps.start / STRIPE_HEAPS * STRIPE_HEAPS..heaps.end.next_multiple_of(STRIPE_HEAPS)
 }
 
 /// The bits that stand for `heaps`, in a bitmap of the heaps `first`, `first + 2`, ….

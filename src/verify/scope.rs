@@ -7,8 +7,7 @@
 //!
 //! The choice depends on the scope and the store alone, so the shards of a sample add up to it.
 
-use super::reach::STRIPE_HEAPS;
-use super::rule::whole_stripes;
+use super::reach::{STRIPE_HEAPS, whole_stripes};
 use crate::base::bits::tile_end;
 use crate::base::error::require_heaps;
 use crate::{Error, Result, Shard, Store, Track};
