@@ -1,5 +1,6 @@
 //! A volume for tests. It knows what is synced, and so what a crash could leave, and can fail any step.
 
+use crate::store::format::names::LOG;
 use crate::store::{Memory, Volume};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -179,6 +180,10 @@ impl Volume for Fragile {
     }
 
     fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        // Only a run that happens to be slow logs its progress, and tests need the same steps each time.
+        if name == LOG && String::from_utf8_lossy(bytes).contains(" progress: ") {
+            return Ok(());
+        }
         let (mut state, result) = self.step(true);
         let written = if result.is_ok() { bytes.len() } else { bytes.len() / 2 };
         state.open(name).bytes.extend(&bytes[..written]);
