@@ -158,10 +158,7 @@ fn audit_track(rule: &Rule, scope: Scope, control: &Control) -> Result<Audit> {
     let numbers = strata.numbers();
 
     // Progress counts the heaps of the cold track and then those of the nim track.
-    let [cold_heaps, nim_heaps] = Track::BOTH.map(|track| {
-        let end = rule.store.heap_count(track).min(scope.to.map_or(u64::MAX, |to| to + 1));
-        end.saturating_sub(scope.from.unwrap_or(0))
-    });
+    let [cold_heaps, nim_heaps] = Track::BOTH.map(|track| scope.rough_count(rule.store, track));
     let (heaps_before, heaps) = match rule.track {
         Track::Cold => (0, cold_heaps),
         Track::Nim => (cold_heaps, nim_heaps),

@@ -79,6 +79,15 @@ impl Scope {
         self.from.map_or(0, |from| if from > bound { end } else { from })..end
     }
 
+    /// About how many heaps of `track` are checked. A sample or a shard has only its share of them.
+    pub(super) fn rough_count(self, store: &Store, track: Track) -> u64 {
+        let end = store.heap_count(track).min(self.to.map_or(u64::MAX, |to| to + 1));
+        let all = end.saturating_sub(self.from.unwrap_or(0));
+        let sampled = self.sample.map_or(all, |sample| (sample.share * all as f64).ceil() as u64);
+        let part = self.shard.unwrap_or(Shard::WHOLE).of(&(0..sampled));
+        part.end - part.start
+    }
+
     pub(super) fn validate(self) -> Result<()> {
         match self.sample {
             Some(HeapSample { share, .. }) if !(share > 0.0 && share <= 1.0) => {

@@ -114,6 +114,24 @@ fn a_verification_reports_its_progress_and_can_be_cancelled() {
 }
 
 #[test]
+fn the_progress_of_a_part_counts_only_its_own_heaps() {
+    let store = Run::new(Game::fibonacci()).to((1 << 24) - 1).in_memory().unwrap();
+    let (whole, shard) = (Scope::whole(), Shard::new(3, 4).unwrap());
+    for (scope, heaps) in [
+        (whole.starting_at(1 << 23), 1 << 23),
+        (whole.shard(shard), 1 << 22),
+        (whole.sample(0.125, 7), 1 << 21),
+    ] {
+        let total = Arc::new(AtomicU64::new(0));
+        let seen = total.clone();
+        let control =
+            Control::new().on_progress(move |step| seen.store(step.total, Ordering::Relaxed));
+        assert!(verify(&store, scope, &control).unwrap().ok);
+        assert_eq!(total.load(Ordering::Relaxed), heaps, "{scope:?}");
+    }
+}
+
+#[test]
 fn damage_names_its_file_and_heaps_even_in_a_store_that_does_not_open() {
     let folder = tempfile::tempdir().unwrap();
     Run::new(Game::fibonacci()).to(1000).in_folder(&folder).unwrap();
