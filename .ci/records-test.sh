@@ -44,4 +44,5 @@ done
 (($(wc -l <breaks) >= 12)) || fail "the run was not broken off at each step"
 [[ -z $(ls -A work) ]] || fail "a store is left"
 grep -q '^3000,[0-9]*,[0-9]*,[0-9a-f]\{32\},[0-9a-f]\{32\}$' resumed/squares-nim/digests.csv || fail "no digests"
+! grep -rlF "$scratch" resumed || fail "those files name a path of this machine"
 diff -r -I '"seconds"\|"store_bytes"' unbroken resumed

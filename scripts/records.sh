@@ -3,7 +3,7 @@
 #
 #   scripts/records.sh WORK [RECORD...]
 #
-# WORK is a folder with 40 GB free. Each record is made in a folder of its own there. When it is whole, its
+# WORK is a folder with 45 GB free. Each record is made in a folder of its own there. When it is whole, its
 # output is copied to results/ and its store is deleted. A record that results/ has already is skipped, so
 # delete its folder to make it again. Without a RECORD the script does them all.
 #
@@ -51,7 +51,7 @@ solve() {
 record_fibonacci() {
     solve fibonacci 1e13
     on_store b120904.txt export A120904 --terms 10000
-    in_shards report -o report.html --data .
+    in_shards report -o report.html --data . --store "$record.coldheap"
 }
 
 # nim_values GAME BOUND ENTRY: the first heap of each nim-value is that entry of the OEIS.
@@ -91,8 +91,8 @@ longest_periods() {
     commands=("coldheap periods --max-move N --top 1${3:+ $3}  # line N of longest.csv, after its header")
 }
 
-record_periods() { longest_periods 34 A389689; }
-record_periods-nim() { longest_periods 32 A389690 --nim; }
+record_periods() { longest_periods 32 A389689; }
+record_periods-nim() { longest_periods 26 A389690 --nim; }
 
 record_wythoff-rows() {
     step periods.txt grid wythoff --to 350 --periods
