@@ -91,7 +91,7 @@ longest_periods() {
     commands=("coldheap periods --max-move N --top 1${3:+ $3}  # line N of longest.csv, after its header")
 }
 
-record_periods() { longest_periods 32 A389689; }
+record_periods() { longest_periods 33 A389689; }
 record_periods-nim() { longest_periods 26 A389690 --nim; }
 
 record_wythoff-rows() {
