@@ -7,7 +7,7 @@
 //! Two cold heaps therefore lie more than `k` apart. Everything that relies on the theorem is here.
 
 use super::Game;
-use crate::base::bits::{Plane, Stretch, fill};
+use crate::base::bits::{Plane, Stretch, fill, slot_range};
 use std::ops::{Range, RangeInclusive};
 
 /// With more shifted classes than this, marking a range after each cold heap is quicker than ORing in
@@ -102,8 +102,7 @@ impl ShiftedClasses {
         for &slot in cold.members(0..cold.slots()).iter() {
             let heaps = self.heaps_after(origin + 2 * u64::from(slot));
             for (first_heap, words) in (start..).zip(planes.iter_mut()) {
-                let slots_under = |heap: u64| heap.saturating_sub(first_heap).div_ceil(2) as usize;
-                fill(words, slots_under(heaps.start)..slots_under(heaps.end));
+                fill(words, slot_range(&heaps, first_heap));
             }
         }
     }

@@ -25,7 +25,7 @@ use super::classes::{Classes, PlacedPlane};
 use super::moves::MovesOfParity;
 use super::reach::{ReachedHeaps, whole_stripes};
 use crate::base::bits::simd::vectorized;
-use crate::base::bits::{Body, fill, heaps_of, mask_of};
+use crate::base::bits::{Body, fill, heaps_of, mask_of, slot_range};
 use crate::base::work::Control;
 use crate::game::{WHEEL_MOVES, Wheel};
 use crate::store::{Cache, Reader, Store};
@@ -106,7 +106,7 @@ impl<'a> Rule<'a> {
         // The bitmaps span whole stripes, but have no bit set for a heap that is not asked about.
         let only_asked = |mut bitmap: Vec<u64>, first: u64| {
             if asked != heaps {
-                let slots = slots_of(asked, first);
+                let slots = slot_range(asked, first);
                 (0..).zip(&mut bitmap).for_each(|(at, word)| *word &= mask_of(&slots, at));
             }
             bitmap
@@ -161,7 +161,7 @@ impl<'a> Rule<'a> {
         for (first, plane) in (heaps.start..).zip(planes) {
             let mut taken = vec![0; plane.len()];
             for after in cold.iter().map(|&cold| shifted.heaps_after(cold)) {
-                fill(&mut taken, slots_of(&after, first));
+                fill(&mut taken, slot_range(&after, first));
             }
             plane.iter_mut().zip(taken).for_each(|(word, taken)| *word &= !taken);
         }
@@ -236,12 +236,6 @@ impl<'a> Rule<'a> {
             vectorized!(reach.add(placed, &moves));
         }
     }
-}
-
-/// The bits that stand for `heaps`, in a bitmap of the heaps `first`, `first + 2`, ….
-fn slots_of(heaps: &Range<u64>, first: u64) -> Range<usize> {
-    let slots_under = |heap: u64| heap.saturating_sub(first).div_ceil(2) as usize;
-    slots_under(heaps.start)..slots_under(heaps.end)
 }
 
 /// The heaps under `end` to which the shortest move that lands there leads from the heaps of `reach`. No

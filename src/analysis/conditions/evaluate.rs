@@ -10,7 +10,7 @@ use super::number::Number;
 use super::tree::{Operation, Reading, Test, Whole};
 use crate::answer::{Lane, Slot};
 use crate::base::bits::simd::vectorized;
-use crate::base::bits::{TILE_HEAPS, count_ones, fill};
+use crate::base::bits::{TILE_HEAPS, count_ones, fill, slot_range};
 use crate::input::formula::Relation;
 use crate::{Error, Result, Solution};
 use num_bigint::BigInt;
@@ -83,8 +83,8 @@ impl Test {
 
 /// The mask of `heaps`.
 pub fn mask_of(heaps: &std::ops::Range<u64>, first: u64) -> Vec<u64> {
-    let slots_under = |heap: u64| heap.saturating_sub(first).min(TILE_HEAPS).div_ceil(2) as usize;
-    let slots = slots_under(heaps.start)..slots_under(heaps.end);
+    let end = first.saturating_add(TILE_HEAPS);
+    let slots = slot_range(&(heaps.start.min(end)..heaps.end.min(end)), first);
     if slots.len() == TILE_HEAPS as usize / 2 {
         return vec![u64::MAX; slots.len() / 64];
     }

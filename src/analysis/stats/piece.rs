@@ -5,7 +5,7 @@
 //! is heap 1031. So word `w` of both planes together covers the 128 heaps from `1024 + 128 w`.
 
 use crate::base::bits::simd::vectorized;
-use crate::base::bits::{count_ones, ones};
+use crate::base::bits::{count_ones, ones, slot_range};
 use std::ops::Range;
 
 /// The words of each plane that are looked at together, where that is quicker than one by one.
@@ -46,13 +46,9 @@ pub struct WordPair {
 impl<'a> Piece<'a> {
     #[inline(always)]
     pub fn plane(&self, parity: usize) -> PiecePlane<'a> {
-        let first_slot_from =
-            |heap: u64| (heap - self.chunk_start + 1 - parity as u64) as usize / 2;
-        PiecePlane {
-            first_heap: self.chunk_start + parity as u64,
-            words: self.planes[parity],
-            slots: first_slot_from(self.heaps.start)..first_slot_from(self.heaps.end),
-        }
+        let first_heap = self.chunk_start + parity as u64;
+        let slots = slot_range(&self.heaps, first_heap);
+        PiecePlane { first_heap, words: self.planes[parity], slots }
     }
 
     /// The words that cover the piece, with the bits of heaps outside it cleared.

@@ -244,34 +244,21 @@ impl ScanJob<'_> {
         }
     }
 
-    fn search_family(&mut self, family: &SetFamily, numbers: Range<u64>) -> Result<()> {
+    fn search_family(&mut self, family: &SetFamily, mut numbers: Range<u64>) -> Result<()> {
         let mut moves = Vec::new();
-        for first in numbers.clone().step_by(screen::LANES) {
-            let to_beat = self.period_to_beat();
-            for (number, period) in (first..numbers.end).zip(self.screened_periods(family, first)) {
-                let answer = if period.is_some_and(|period| period <= to_beat) {
-                    Answer::TooShort
-                } else {
-                    family.write_set(number, &mut moves);
-                    self.search(&moves)?
-                };
+        while !numbers.is_empty() {
+            let rest_of_block = screen::LANES - numbers.start % screen::LANES;
+            let count = rest_of_block.min(numbers.end - numbers.start);
+            let block = numbers.start..numbers.start + count;
+            let survivors = screen::survivors(family, block, self.search, self.period_to_beat());
+            self.tally.sets += count - survivors.len() as u64;
+            for number in survivors {
+                family.write_set(number, &mut moves);
+                let answer = self.search(&moves)?;
                 self.record(number, Box::default(), answer);
             }
+            numbers.start += count;
         }
         Ok(())
-    }
-
-    /// The periods that the screen finds for the sets from number `first` on, where it can help.
-    fn screened_periods(&self, family: &SetFamily, first: u64) -> [Option<u64>; screen::LANES] {
-        let fits_lanes = family.size.is_none() && family.largest_move <= screen::LARGEST_MOVE;
-        let PeriodSearch { track, limit, play } = self.search;
-        let proves_the_same =
-            *track == crate::Track::Cold && play.is_normal() && *limit >= screen::HEAPS;
-        if !fits_lanes || !proves_the_same || self.period_to_beat() == 0 {
-            return [None; screen::LANES];
-        }
-        // A set's number is the mask of its moves, but for the largest.
-        let move_mask = |lane| (first + lane as u64) as u32 | 1 << (family.largest_move - 1);
-        screen::periods(&std::array::from_fn(move_mask))
     }
 }

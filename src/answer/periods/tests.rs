@@ -59,7 +59,9 @@ fn finish(scan: PeriodScan, control: &Control) -> (Vec<SetPeriod>, u64) {
 
 #[test]
 fn a_top_is_the_head_of_the_sorted_rows_however_the_sets_are_shared_out() {
-    for search in [search(false, 1 << 20), search(false, 70), search(true, 400)] {
+    for search in
+        [search(false, 1 << 20), search(false, 70), search(true, 400), search(true, 1 << 20)]
+    {
         for (top, threads, shard) in
             [(1, 1, "0/1"), (7, 3, "1/3"), (300, 1, "0/1"), (300, 2, "6/7")]
         {

@@ -19,6 +19,8 @@ pub use block::Block;
 pub use gather::{SPARE_WORDS, gather, scatter};
 pub use plane::{Body, Plane, Stretch};
 
+use std::ops::Range;
+
 #[cfg(target_endian = "big")]
 compile_error!("coldheap reads its bitmaps as little-endian words");
 
@@ -31,6 +33,13 @@ pub const TILE_HEAPS: u64 = TILE_SLOTS as u64 * 2;
 
 /// One plane of a tile.
 pub type Tile = [u64; TILE_WORDS];
+
+/// The slots that stand for `heaps`, in a bitmap of the heaps `first`, `first + 2`, ….
+#[inline]
+pub fn slot_range(heaps: &Range<u64>, first: u64) -> Range<usize> {
+    let slots_under = |heap: u64| heap.saturating_sub(first).div_ceil(2) as usize;
+    slots_under(heaps.start)..slots_under(heaps.end)
+}
 
 /// The end of the tile that holds `heap`.
 pub fn tile_end(heap: u64) -> u64 {
