@@ -75,8 +75,8 @@ record_squares() {
 longest_periods() {
     local n shard shards
     for ((n = 1; n <= $1; n++)); do
-        # In shards of at most 2^25 sets, so that a break loses only one of them.
-        shards=$((n > 26 ? 1 << (n - 26) : 1))
+        # In shards of at most 2^27 sets, so that a break loses only one of them.
+        shards=$((n > 28 ? 1 << (n - 28) : 1))
         for ((shard = 0; shard < shards; shard++)); do
             step "shard-$n-$shard" periods --max-move "$n" --top 1 "${@:3}" --shard "$shard/$shards"
         done
@@ -91,8 +91,8 @@ longest_periods() {
     commands=("coldheap periods --max-move N --top 1${3:+ $3}  # line N of longest.csv, after its header")
 }
 
-record_periods() { longest_periods 33 A389689; }
-record_periods-nim() { longest_periods 26 A389690 --nim; }
+record_periods() { longest_periods 38 A389689; }
+record_periods-nim() { longest_periods 32 A389690 --nim; }
 
 record_wythoff-rows() {
     step periods.txt grid wythoff --to 350 --periods
