@@ -63,7 +63,7 @@ fn open_sets<S: Simd>(
     assert!(numbers.end <= first + LANES && largest_move <= WINDOW as u64);
     let mut asked = [0; 8];
     fill(&mut asked, (numbers.start - first) as usize..(numbers.end - first) as usize);
-    let block = Block::new(simd, first, largest_move as usize, search.track);
+    let block = SetBlock::new(simd, first, largest_move as usize, search.track);
     let open = block.still_open(u64x8::simd_from(simd, asked), to_beat, search.limit);
     let numbers_in = |(word, from): (u64, u64)| ones(word).map(move |bit| from + bit as u64);
     open.into_iter().zip((first..).step_by(64)).flat_map(numbers_in).collect()
@@ -79,10 +79,10 @@ static LANES_WITH_MOVE: LazyLock<[[u64; 8]; VARYING_MOVES]> = LazyLock::new(|| {
 });
 
 /// The lanes that have one nim-value, at each heap of the last batch and of the window before that.
-type Tape<S> = [u64x8<S>; WINDOW + BATCH];
+type History<S> = [u64x8<S>; WINDOW + BATCH];
 
 /// The latest values of the sets of a block.
-struct Block<S: Simd> {
+struct SetBlock<S: Simd> {
     no_lanes: u64x8<S>,
     largest_move: usize,
     /// The places in a window that the moves of every lane lead to. The move 1 leads to the last.
@@ -90,11 +90,11 @@ struct Block<S: Simd> {
     lanes_with_move: [u64x8<S>; VARYING_MOVES],
     track: Track,
     /// One for each value that has occurred, from 0 up. The outcomes need only the first.
-    tapes: Vec<Tape<S>>,
+    histories: Vec<History<S>>,
     heaps_solved: u64,
 }
 
-impl<S: Simd> Block<S> {
+impl<S: Simd> SetBlock<S> {
     /// The block that starts with set number `first`, before heap 0.
     #[inline(always)]
     fn new(simd: S, first: u64, largest_move: usize, track: Track) -> Self {
@@ -105,14 +105,14 @@ impl<S: Simd> Block<S> {
         }
         let shared_moves = ones(first).map(|bit| bit + 1).chain([largest_move]);
         let shared_targets = shared_moves.map(|amount| (WINDOW - amount) as u8).collect();
-        let tapes = vec![[no_lanes; _]];
+        let histories = vec![[no_lanes; _]];
         Self {
             no_lanes,
             largest_move,
             shared_targets,
             lanes_with_move,
             track,
-            tapes,
+            histories,
             heaps_solved: 0,
         }
     }
@@ -128,8 +128,9 @@ impl<S: Simd> Block<S> {
             if watch > to_beat || end > limit {
                 break;
             }
-            let last_window = |tape: &Tape<S>| tape[tape.len() - self.largest_move..].to_vec();
-            let saved: Vec<_> = self.tapes.iter().map(last_window).collect();
+            let last_window =
+                |history: &History<S>| history[history.len() - self.largest_move..].to_vec();
+            let saved: Vec<_> = self.histories.iter().map(last_window).collect();
             while self.heaps_solved < end {
                 self.solve_batch();
                 open = self.without_returns(open, &saved);
@@ -147,12 +148,12 @@ impl<S: Simd> Block<S> {
     fn solve_batch(&mut self) {
         let mut lacking_value = [!self.no_lanes; BATCH];
         let mut value = 0;
-        while let Some(tape) = self.tapes.get_mut(value) {
+        while let Some(history) = self.histories.get_mut(value) {
             // The end of the last batch becomes the window before this one.
-            tape.copy_within(WINDOW + BATCH - self.largest_move.., WINDOW - self.largest_move);
+            history.copy_within(WINDOW + BATCH - self.largest_move.., WINDOW - self.largest_move);
             let mut any_lacking = self.no_lanes;
             for (heap, lacking) in lacking_value.iter_mut().enumerate() {
-                let window = &tape[heap..heap + WINDOW];
+                let window = &history[heap..heap + WINDOW];
                 let mut reaching = self.no_lanes;
                 for &target in &self.shared_targets {
                     // The remainder only spares a check of the bounds.
@@ -161,13 +162,13 @@ impl<S: Simd> Block<S> {
                 for (bit, &lanes) in self.lanes_with_move.iter().enumerate().rev() {
                     reaching |= window[WINDOW - 1 - bit] & lanes;
                 }
-                tape[heap + WINDOW] = *lacking & !reaching;
+                history[heap + WINDOW] = *lacking & !reaching;
                 *lacking &= reaching;
                 any_lacking |= *lacking;
             }
             value += 1;
-            if self.track == Track::Nim && value == self.tapes.len() && !is_empty(any_lacking) {
-                self.tapes.push([self.no_lanes; _]);
+            if self.track == Track::Nim && value == self.histories.len() && !is_empty(any_lacking) {
+                self.histories.push([self.no_lanes; _]);
             }
         }
         self.heaps_solved += BATCH as u64;
@@ -182,8 +183,8 @@ impl<S: Simd> Block<S> {
             let first_start = WINDOW + first_heap + 1 - self.largest_move;
             let mut differing = [!open; COMPARED];
             let mut never_equal = !self.no_lanes;
-            for (tape, saved) in self.tapes.iter().zip(saved) {
-                for (now, &then) in tape[first_start..].array_windows::<COMPARED>().zip(saved) {
+            for (history, saved) in self.histories.iter().zip(saved) {
+                for (now, &then) in history[first_start..].array_windows::<COMPARED>().zip(saved) {
                     for (lanes, &now) in differing.iter_mut().zip(now) {
                         *lanes |= now ^ then;
                     }
